@@ -1,0 +1,1 @@
+"""What every app's views share, and that belongs to none of them."""

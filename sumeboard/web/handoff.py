@@ -1,0 +1,43 @@
+"""Lets a Django view decide, and the event loop do the slow part.
+
+Django runs on a few threads, which a stalled download or a long wait would use up. Such a view checks who is asking
+and returns a `HandOff`; its thread and database connection are then free while the ASGI response runs.
+"""
+
+from django.http import HttpRequest, HttpResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+SCOPE_KEY = "sumeboard.hand_off"
+
+
+class HandOff(HttpResponse):
+    """Stands in for `response`, which gains the headers that middleware sets on this one."""
+
+    def __init__(self, request: HttpRequest, response: ASGIApp) -> None:
+        super().__init__()
+        self.response = response
+        request.META.get("asgi.scope", {})[SCOPE_KEY] = response
+
+
+class HandOffMiddleware:
+    def __init__(self, django: ASGIApp) -> None:
+        self.django = django
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        inherited: list[tuple[bytes, bytes]] = []
+
+        async def from_django(message: Message) -> None:
+            if SCOPE_KEY in scope:
+                inherited.extend(message.get("headers", []))
+            else:
+                await send(message)
+
+        async def from_successor(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                own = {name for name, _ in message["headers"]} | {b"content-length", b"content-type"}
+                message["headers"] = [*message["headers"], *(pair for pair in inherited if pair[0].lower() not in own)]
+            await send(message)
+
+        await self.django(scope, receive, from_django)
+        if successor := scope.get(SCOPE_KEY):
+            await successor(scope, receive, from_successor)
