@@ -1,0 +1,17 @@
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+
+from sumeboard.accounts.models import User
+from sumeboard.web.forms import Styled
+
+
+class SignInForm(Styled, AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username and password do not match. Both are case-sensitive.",
+    }
+
+
+class FirstAdministratorForm(Styled, UserCreationForm[User]):
+    class Meta(UserCreationForm.Meta):
+        model = User
+        help_texts = {"username": ""}

@@ -1,0 +1,52 @@
+"""What every page needs and no view should have to remember."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render, resolve_url
+from django.utils.cache import patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from sumeboard.web.problems import Problem
+
+CONTENT_SECURITY_POLICY = "; ".join(
+    [
+        "default-src 'self'",
+        # A result shows from Sume's media host until our own copy has arrived.
+        "img-src 'self' data: https: {media}",
+        "media-src 'self' https: {media}",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    ]
+)
+
+
+class PageMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+        self.policy = CONTENT_SECURITY_POLICY.format(media=settings.SUME_API_BASE_URL.removesuffix("/v1"))
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        htmx = HtmxDetails(request)
+        if htmx and response.get("Location", "").startswith(f"{resolve_url(settings.LOGIN_URL)}?"):
+            # htmx would follow the redirect and put the sign-in form inside a row.
+            response = HttpResponseClientRedirect(redirect_to_login(htmx.current_url_abs_path or "/").url)
+        response.headers.setdefault("Content-Security-Policy", self.policy)
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, Problem):
+            return None
+        if HtmxDetails(request):
+            # The page's script shows this as a toast, and swaps nothing.
+            return HttpResponse(exception.message, status=exception.status, content_type="text/plain; charset=utf-8")
+        context = {"heading": HTTPStatus(exception.status).phrase.capitalize(), "problem": exception}
+        return render(request, "web/problem.html", context, status=exception.status)
