@@ -1,0 +1,1 @@
+"""Running Sumeboard: the launcher, the health check and the doctor."""

@@ -1,0 +1,144 @@
+"""Reads and checks the settings that a person gives. No message here repeats a value, which might be a secret."""
+
+import difflib
+import ipaddress
+import os
+import re
+import warnings
+import zoneinfo
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+NAMES = (
+    "DATABASE_URL",
+    "SUME_API_BASE_URL",
+    "SUME_API_KEY",
+    "SUME_WEBHOOK_SECRET",
+    "SUMEBOARD_DATA_DIR",
+    "SUMEBOARD_PUBLIC_URL",
+    "SUMEBOARD_SECRET_KEY",
+    "SUMEBOARD_STORAGE_URL",
+    "SUMEBOARD_TIME_ZONE",
+)
+ASSIGNMENT = re.compile(
+    r"""(?:export\s+)?(?P<name>\w+)\s*=
+        (?: \s*"(?P<double>[^"]*)" | \s*'(?P<single>[^']*)' | \s*(?P<bare>[^\s"'\#].*?)?? )
+        (?:\s+\#.*)?""",
+    re.VERBOSE,
+)
+SHORTEST_SECRET_KEY = 32
+
+
+class Environment:
+    """The process's variables, over those in `.env`. An empty value means the default."""
+
+    def __init__(self) -> None:
+        named = os.environ.get("SUMEBOARD_ENV_FILE")
+        path = Path(named or ".env")
+        values = (read_env_file(path) if named or path.is_file() else {}) | dict(os.environ)
+        self.values = {name: values.get(name, "").strip() for name in NAMES}
+
+    def text(self, name: str) -> str:
+        return self.values[name]
+
+    def credential(self, name: str) -> str:
+        if not re.fullmatch(r"[!-~]*", self.text(name)):
+            raise ImproperlyConfigured(f"{name} has a space or an unusual character in it. Copy it from Sume again.")
+        return self.text(name)
+
+    def secret_key(self) -> str:
+        key = self.text("SUMEBOARD_SECRET_KEY")
+        if 0 < len(key) < SHORTEST_SECRET_KEY:
+            raise ImproperlyConfigured(
+                f"SUMEBOARD_SECRET_KEY needs {SHORTEST_SECRET_KEY} characters or more. Try `openssl rand -hex 32`."
+            )
+        return key
+
+    def api_base_url(self) -> str:
+        url = self._web_address("SUME_API_BASE_URL", example="https://api.sume.com")
+        if url is None:
+            return "https://api.sume.com"
+        if url.scheme == "http" and not is_loopback(url.hostname or ""):
+            raise ImproperlyConfigured("SUME_API_BASE_URL must start with https://, unless it is on this machine.")
+        return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/').removesuffix('/v1')}"
+
+    def public_url(self) -> str:
+        example = "https://board.example.com"
+        url = self._web_address("SUMEBOARD_PUBLIC_URL", example=example)
+        if url is None:
+            return ""
+        if url.path.strip("/"):
+            raise ImproperlyConfigured(f"SUMEBOARD_PUBLIC_URL cannot have a path. Use a host of its own: {example}")
+        # Spelled as browsers spell an Origin.
+        return f"{url.scheme}://{url.netloc.lower().removesuffix(':443' if url.scheme == 'https' else ':80')}"
+
+    def time_zone(self) -> str:
+        name = self.text("SUMEBOARD_TIME_ZONE")
+        if name and name not in zoneinfo.available_timezones():
+            raise ImproperlyConfigured("SUMEBOARD_TIME_ZONE must be a time zone's name, such as Europe/Berlin.")
+        return name or "UTC"
+
+    def database(self, sqlite_file: Path) -> dict[str, Any]:
+        url = self.text("DATABASE_URL")
+        if not url:
+            return {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file}
+        malformed = ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host:5432/name or sqlite:////path/to/file, "
+            "with special characters percent-encoded."
+        )
+        if not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
+            raise malformed
+        try:
+            with warnings.catch_warnings(action="error"):
+                database: dict[str, Any] = environ.Env.db_url_config(url)
+        except (ValueError, Warning):
+            raise malformed from None
+        if database.get("NAME") in (None, "", ":memory:"):
+            raise malformed
+        if url.startswith("postgres") and not find_spec("psycopg"):
+            raise ImproperlyConfigured("DATABASE_URL needs the PostgreSQL driver: run `uv sync --extra postgres`.")
+        return database
+
+    def _web_address(self, name: str, *, example: str) -> SplitResult | None:
+        if not (text := self.text(name)):
+            return None
+        malformed = ImproperlyConfigured(f"{name} must be a plain web address, such as {example}")
+        if not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?(/[\w./~-]*)?", text, re.ASCII | re.I):
+            raise malformed
+        try:
+            url = urlsplit(text)
+            if url.port == 0:
+                raise malformed
+        except ValueError:
+            raise malformed from None
+        return url
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError):
+        raise ImproperlyConfigured(f"Cannot read {path}. It must be UTF-8 text that this user may read.") from None
+    values = {}
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line or line.startswith("#"):
+            continue
+        if "\0" in line or not (match := ASSIGNMENT.fullmatch(line)):
+            raise ImproperlyConfigured(f"Line {number} of {path} must look like NAME=value.")
+        name = match["name"]
+        if name not in NAMES and (meant := difflib.get_close_matches(name.upper(), NAMES, n=1, cutoff=0.9)):
+            raise ImproperlyConfigured(f"Line {number} of {path} names no setting. Did you mean {meant[0]}?")
+        values[name] = match["double"] or match["single"] or match["bare"] or ""
+    return values
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
