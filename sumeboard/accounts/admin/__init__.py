@@ -1,0 +1,3 @@
+from sumeboard.accounts.admin import people, tokens
+
+__all__ = ["people", "tokens"]
