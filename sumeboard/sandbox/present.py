@@ -113,8 +113,8 @@ class Presenter:
 
     def result(self, job: Job) -> Json:
         artifacts = [self._artifact(output) for output in outputs.published(job, self.workspace.now)]
-        poster = {"poster_url": artifact["url"] for artifact in artifacts if "stage" in artifact}
-        return {"artifacts": artifacts, **poster}
+        poster = next((artifact for artifact in artifacts if "stage" in artifact), None)
+        return {"artifacts": artifacts, **({"poster_url": poster["url"]} if poster else {})}
 
     def _artifact(self, output: outputs.Output) -> Json:
         file = self.workspace.store.file(output.id)  # the list does not wait for drawing, so it may find none
