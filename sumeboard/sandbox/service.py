@@ -90,7 +90,8 @@ class Sandbox:
 
         route, path_id = routes.resolve(request)
         call = Call(request, path_id, self._workspace, self.files, self.on_accept)
-        headers, throttled = {}, None
+        headers: dict[str, str] = {}
+        throttled = None
         with self._workspace.turn():
             fault = self._faults.take(route.name)
             if fault and fault.name == "unreachable" and not fault.after:

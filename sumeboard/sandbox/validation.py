@@ -8,7 +8,7 @@ from sumeboard.sandbox.errors import Refusal
 from sumeboard.sandbox.models import MODELS, Model
 from sumeboard.sandbox.wire import Json
 
-TYPES = {"string": str, "integer": int, "boolean": bool, "object": dict, "array": list}
+TYPES: dict[str, Any] = {"string": str, "integer": int, "boolean": bool, "object": dict, "array": list}
 
 # These steer delivery and never reach the model.
 ENVELOPE: dict[str, Json] = {
@@ -44,7 +44,7 @@ def validate(router: str, body: Json, hosted: Callable[[str], bool]) -> Model:
 
 
 def _flatten(body: Json, groups: set[str]) -> Json:
-    flat = {}
+    flat: Json = {}
     for name, value in body.items():
         if name in groups and isinstance(value, dict):
             flat |= {f"{name}.{member}": inner for member, inner in value.items()}

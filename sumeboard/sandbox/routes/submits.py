@@ -8,7 +8,7 @@ from sumeboard.sandbox.files import file_id
 from sumeboard.sandbox.routes.call import Call
 from sumeboard.sandbox.store import Job, Store
 from sumeboard.sandbox.validation import validate
-from sumeboard.sandbox.wire import Response, cents, dollars, timestamp
+from sumeboard.sandbox.wire import Json, Response, cents, dollars, timestamp
 
 KEY = re.compile(r"[\x20-\x7E]{1,255}")
 
@@ -98,7 +98,7 @@ def _refusal(call: Call, dead: Job, code: str) -> Refusal:
 
 
 def _answer(call: Call, job: Job, replayed: bool) -> Response:
-    data = call.present.progress(job) | {
+    data: Json = call.present.progress(job) | {
         "idempotency_hit": replayed,
         "usage": {"credits": present.credits(job.price), "usd": dollars(cents(job.price) * 10_000, places=2)},
         "generation_limits": call.workspace.limits(),
