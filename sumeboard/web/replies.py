@@ -1,0 +1,27 @@
+"""How a button's view answers, with JavaScript and without."""
+
+from typing import Literal
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
+from django_htmx.middleware import HtmxDetails
+
+Level = Literal["info", "success", "warning"]
+
+
+def done(request: HttpRequest, message: str, *, then: str, level: Level = "info") -> HttpResponse:
+    """Says what an action did. With htmx the page stays and refreshes itself; without, the browser goes to `then`."""
+    if not HtmxDetails(request):
+        messages.add_message(request, messages.DEFAULT_LEVELS[level.upper()], message)
+        return redirect(then)
+    response = HttpResponse(status=204)
+    trigger_client_event(response, "toast", {"message": message, "level": level})
+    return trigger_client_event(response, "done")
+
+
+def ask(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
+    """Renders a template that extends `web/question.html`: in the dialog with htmx, as a page without."""
+    frame = "web/in_dialog.html" if HtmxDetails(request) else "web/on_page.html"
+    return render(request, template, {**context, "frame": frame})
