@@ -1,0 +1,110 @@
+"""The shapes that more than one resource uses. Money is a decimal string of dollars."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+
+from jobs import money
+from jobs.models import Asset, Job, Status
+
+Dollars = Annotated[Decimal, PlainSerializer(lambda amount: f"{amount:f}", return_type=str), Field(examples=["0.06"])]
+# Bounded, because a number past the column's range or a NUL would be the database's error instead of ours.
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+
+
+class Body(BaseModel):
+    """A misspelt `max_usd` must not be ignored, so a request's body takes no unknown field."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Output(BaseModel):
+    id: UUID
+    url: str = Field(description="Works with the same token, and honours `Range`.")
+    content_type: str
+    archived: bool = Field(description="Whether Sumeboard has its own copy yet.")
+    size_bytes: int | None
+    sha256: str | None
+    width: int | None
+    height: int | None
+
+    @classmethod
+    def of(cls, asset: Asset, request: HttpRequest) -> Self:
+        path = reverse("api:file", args=[asset.uuid])
+        return cls(
+            id=asset.uuid,
+            url=settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path),
+            content_type=asset.content_type,
+            archived=asset.archived,
+            size_bytes=asset.size,
+            sha256=asset.sha256 or None,
+            width=asset.width,
+            height=asset.height,
+        )
+
+
+class JobError(BaseModel):
+    code: str
+    message: str
+
+
+class JobOut(BaseModel):
+    model_config = ConfigDict(title="Job")
+
+    id: UUID
+    status: Status
+    terminal: bool
+    canceling: bool = Field(description="A cancel was asked for, and its outcome is not yet known.")
+    model: str
+    input: dict[str, Any]
+    project: int
+    batch: UUID | None
+    user: str
+    sume_job_id: str | None
+    quote_usd: Dollars | None = Field(description="Sume's estimate. Null if it gave none.")
+    cost_usd: Dollars | None = Field(description="What Sume charged. Null until that is final.")
+    error: JobError | None
+    next_poll_after_seconds: int | None = Field(description="Null when nothing more will change.")
+    outputs: list[Output]
+    created_at: datetime
+    ended_at: datetime | None
+
+    @classmethod
+    def of(cls, job: Job, request: HttpRequest) -> Self:
+        """`job` comes from `for_display()`, or a list would cost queries for each."""
+        return cls(
+            id=job.uuid,
+            status=Status(job.status),
+            terminal=job.terminal,
+            canceling=job.canceling,
+            model=job.model_id,
+            input=job.input,
+            project=job.project_id,
+            batch=job.batch.uuid if job.batch else None,
+            user=job.user.username,
+            sume_job_id=job.sume_job_id,
+            quote_usd=_dollars(job.quote_micros),
+            cost_usd=_dollars(job.cost_micros),
+            error=JobError(code=job.error_code, message=job.error_message) if job.error_code else None,
+            next_poll_after_seconds=_next_poll(job),
+            outputs=[Output.of(asset, request) for asset in job.outputs],
+            created_at=job.created_at,
+            ended_at=job.ended_at,
+        )
+
+
+def _dollars(micros: int | None) -> Decimal | None:
+    return None if micros is None else money.as_decimal(micros)
+
+
+def _next_poll(job: Job) -> int | None:
+    if job.cost_micros is not None and job.due_at is None and all(asset.archived for asset in job.outputs):
+        return None
+    return 15 if job.status == Status.HELD else 2
