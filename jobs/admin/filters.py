@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Field, QuerySet
+from django.http import HttpRequest
+from django_stubs_ext import StrOrPromise
+
+from jobs.models import Asset
+from sumeboard.accounts.actor import Actor
+
+
+class VisibleProjects(admin.RelatedFieldListFilter):
+    """Django's own filter would name every project."""
+
+    def field_choices(
+        self, field: Field[Any, Any], request: HttpRequest, model_admin: admin.ModelAdmin[Any]
+    ) -> list[tuple[str, StrOrPromise]]:
+        return [(str(project.pk), project.name) for project in Actor.of(request).projects()]
+
+    def has_output(self) -> bool:
+        return True  # Or Django would ignore a project in the URL when there is only one to choose.
+
+
+class CopyFilter(admin.SimpleListFilter):
+    title = "our copy"
+    parameter_name = "copy"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> list[tuple[str, str]]:
+        return [("failing", "Failing"), ("pending", "Not yet copied"), ("flagged", "Kept with a mismatch")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Asset]) -> QuerySet[Asset]:
+        match self.value():
+            case "failing":
+                return queryset & Asset.objects.failing()
+            case "pending":
+                return queryset & Asset.objects.uncopied()
+            case "flagged":
+                return queryset.filter(flagged=True)
+        return queryset

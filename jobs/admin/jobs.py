@@ -1,0 +1,94 @@
+import json
+from uuid import UUID
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.text import Truncator
+
+from jobs.admin.display import dollars, pretty_json
+from jobs.admin.files import FileInline
+from jobs.admin.filters import VisibleProjects
+from jobs.models import Job, JobEvent
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.admin.base import RecordAdmin, RecordInline
+
+
+class EventInline(RecordInline):
+    model = JobEvent
+    fields = ["at", "status", "message", "user"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[JobEvent]:
+        return JobEvent.objects.select_related("user")
+
+
+@admin.register(Job)
+class JobAdmin(RecordAdmin[Job]):
+    list_display = ["summary", "status", "error_code", "model", "project", "user", "cost", "created_at"]
+    list_filter = ["status", "kind", ("project", VisibleProjects), "created_at", "model"]
+    search_fields = ["prompt"]
+    search_help_text = "Words of the prompt, a job's id or Sume's job id."
+    ordering = ["-pk"]
+    sortable_by = ["created_at"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    inlines = [FileInline, EventInline]
+    fieldsets = [
+        (None, {"fields": ["status", "error_code", "error_message", "model", "project", "user", "token", "batch"]}),
+        ("Money", {"fields": ["quote", "reserved", "cost", "cost_is_estimate"]}),
+        ("Request", {"fields": ["asked_for"]}),
+        ("Times", {"fields": ["created_at", "accepted_at", "checked_at", "cancel_requested_at", "ended_at"]}),
+        (
+            "At Sume",
+            {
+                "classes": ["collapse"],
+                "fields": [
+                    "sume_job_id",
+                    "idempotency_key",
+                    "sent",
+                    "sends",
+                    "unsettled_since",
+                    "delay_code",
+                    "due_at",
+                ],
+            },
+        ),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        # Joins would make the database sort every job to find a page, so related rows are fetched afterwards.
+        return Job.objects.visible_to(Actor.of(request)).prefetch_related("model", "project", "user")
+
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        return []
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Job], search_term: str
+    ) -> tuple[QuerySet[Job], bool]:
+        """An id is looked up in its index. Anything else is looked for in the prompts."""
+        term = search_term.strip()
+        if term.startswith("job_"):
+            return queryset.filter(sume_job_id=term), False
+        try:
+            return queryset.filter(uuid=UUID(term.partition(":")[0])), False
+        except ValueError:
+            return super().get_search_results(request, queryset, search_term)
+
+    @admin.display(description="Prompt")
+    def summary(self, job: Job) -> str:
+        return Truncator(job.prompt).chars(60) or str(job)
+
+    def quote(self, job: Job) -> str | None:
+        return dollars(job.quote_micros)
+
+    def reserved(self, job: Job) -> str | None:
+        return dollars(job.reserved_micros if job.cost_micros is None else None)
+
+    def cost(self, job: Job) -> str | None:
+        return dollars(job.cost_micros)
+
+    def asked_for(self, job: Job) -> str:
+        return pretty_json(job.input)
+
+    def sent(self, job: Job) -> str | None:
+        return pretty_json(json.loads(bytes(job.body))) if job.body else None
