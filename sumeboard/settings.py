@@ -150,9 +150,10 @@ Q_CLUSTER: dict[str, Any] = {
     "timeout": 60,
     "retry": 180,
     "poll": 0.1,
+    "guard_cycle": 1,
     "ack_failures": True,
     "max_attempts": 1,
     "save_limit": -1,
     "catch_up": False,
-    "ALT_CLUSTERS": {"files": {"workers": 2, "timeout": 1260, "retry": 2600}},
+    "ALT_CLUSTERS": {"files": {"workers": 2, "poll": 0.2, "timeout": 1260, "retry": 2600}},
 }

@@ -24,15 +24,22 @@ def is_migrated() -> bool:
 
 def verify() -> None:
     """Refuse a database that belongs with other settings. A new one takes ours."""
-    known = _known()
-    if known.key_fingerprint != _key_fingerprint():
+    verify_database()
+    verify_storage()
+
+
+def verify_database() -> None:
+    if _known().key_fingerprint != _key_fingerprint():
         raise ImproperlyConfigured(
             "This database was set up with another secret key. Set SUMEBOARD_SECRET_KEY to that one, "
             "or change it on purpose with `sumeboard adopt secret-key`."
         )
-    if not default_storage.exists(known.storage_marker):
+
+
+def verify_storage() -> None:
+    if not default_storage.exists(_known().storage_marker):
         raise ImproperlyConfigured(
-            "This database keeps its files in other storage. Point SUMEBOARD_DATA_DIR or SUMEBOARD_STORAGE_URL at it, "
+            f"This database keeps its files in other storage. Mount or copy it to {settings.MEDIA_ROOT}, "
             "or change it on purpose with `sumeboard adopt storage`."
         )
 
