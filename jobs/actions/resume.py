@@ -1,0 +1,96 @@
+"""Lifts the pause that an empty balance, a spend limit or a rejected API key put on all sending."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Min
+
+from jobs import money, upstream
+from jobs.actions.access import find_job
+from jobs.actions.answers import Answer
+from jobs.actions.cancel import MAY_BE_CHARGED
+from jobs.engine import leases
+from jobs.models import Job, Queue, Status, Workspace
+from jobs.sume import Blocked, SumeError
+from jobs.sume.errors import EMPTY_BALANCE
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Role
+from sumeboard.web.problems import Conflict, Forbidden
+
+WHO_MAY_RESUME = "an administrator or a project manager"
+
+
+def may_resume(actor: Actor) -> bool:
+    return actor.projects(Role.MANAGER).exists()
+
+
+def resume_sending(actor: Actor) -> str:
+    """Continue every held job but those with an unsettled send, which need a manager's consent one by one."""
+    if not may_resume(actor):
+        raise Forbidden(f"Only {WHO_MAY_RESUME} may resume sending.")
+    _check_account()
+    with transaction.atomic():
+        Workspace.row().update(paused_at=None, pause_code="")
+        Job.objects.filter(status=Status.WAITING).touch()
+        for job in Job.objects.unsent().filter(status=Status.HELD).select_for_update().order_by("pk"):
+            _return_to_line(actor, job, "Resumed.")
+        leases.summon_on_commit(Queue.JOBS)
+    return "Sending has resumed."
+
+
+def resume(actor: Actor, job_id: UUID, *, accept_charge: bool = False) -> Answer:
+    job = find_job(actor, job_id)
+    actor.require(Role.MANAGER, job.project_id)
+    if job.needs_consent:
+        message = _resend(actor, job, accept_charge)
+    elif job.status == Status.HELD or (not job.terminal and not job.sume_job_id and Workspace.load().paused_at):
+        message = resume_sending(actor)
+    else:
+        raise Conflict("This job is not held.", code="not_held")
+    return Answer(find_job(actor, job_id), message)
+
+
+def _resend(actor: Actor, job: Job, accept_charge: bool) -> str:
+    if not accept_charge:
+        raise Conflict(MAY_BE_CHARGED, code="consent_required")
+    if Workspace.load().paused_at:
+        resume_sending(actor)
+    with job.locked():
+        if not job.needs_consent:
+            raise Conflict("This job is no longer held.", code="not_held")
+        _return_to_line(actor, job, "To be sent again, accepting a possible second charge.")
+        leases.summon_on_commit(Queue.JOBS)
+    return "The job will be sent again."
+
+
+def _return_to_line(actor: Actor, job: Job, note: str) -> None:
+    job.move(
+        Status.WAITING,
+        note,
+        by=actor.user,
+        # The one reason for which a job's key ever changes.
+        key_counter=job.key_counter + job.key_is_spent,
+        key_is_spent=False,
+        unsettled_since=None,
+        cancel_requested_at=None,
+        send_after=None,
+        due_at=None,
+    )
+
+
+def _check_account() -> None:
+    """Refuse when Sume shows that sending would only pause again. Not every key may read the balance."""
+    try:
+        balance = upstream.sume().within(upstream.PATIENCE_SECONDS).balance()
+    except Blocked as error:
+        message = "Sume still rejects the API key. Set SUME_API_KEY and restart Sumeboard."
+        raise Conflict(message, code=error.code) from error
+    except SumeError:
+        return
+    cheapest = Job.objects.unsent().aggregate(micros=Min("reserved_micros"))["micros"]
+    if balance and cheapest is not None and Workspace.load().pause_code in EMPTY_BALANCE:
+        if balance.micros < max(cheapest, money.CENT):
+            message = (
+                f"Sume's balance is {money.as_text(balance.micros)}, too little for any waiting job. Top up first."
+            )
+            raise Conflict(message, code="insufficient_funds")

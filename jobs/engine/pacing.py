@@ -1,0 +1,76 @@
+"""How many jobs may go to Sume now, and which.
+
+The backlog stays here, where it is free to cancel and can be ordered fairly.
+"""
+
+import math
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Max, Min, Q
+from django.utils import timezone
+
+from jobs.models import Batch, Job, Status, Workspace
+from jobs.models.jobs import AT_SUME, JobQuerySet
+from jobs.sume import Limits
+from sumeboard.accounts.models import User
+
+# If Sume answers nothing but errors, sending stops here and the rest of the backlog stays certain.
+MOST_UNSETTLED = 20
+# From a render's end until we know of it, at the usual poll hint.
+NOTICE_SECONDS = 2
+# Renders do not end evenly.
+SPARE = 1.5
+AVERAGE_WEIGHT = 0.2
+
+
+def window(workspace: Workspace) -> int:
+    """Sume's running slots, plus the jobs that they would get through while we notice and refill."""
+    refill_seconds = NOTICE_SECONDS + workspace.submit_seconds
+    headroom = math.ceil(workspace.running_limit * SPARE * refill_seconds / max(workspace.render_seconds, 0.1))
+    # One place in Sume's queue stays free for whatever else uses this workspace.
+    most = max(workspace.running_limit, workspace.accepted_limit - 1)
+    return min(workspace.running_limit + headroom, most, workspace.accepted_limit)
+
+
+def next_to_send(workspace: Workspace, most: int) -> Iterator[Job]:
+    now = timezone.now()
+    if most <= 0 or workspace.paused_at or (workspace.send_after and workspace.send_after > now):
+        return
+    over = Q(status=Status.SUBMITTING, send_over_at__lte=now)
+    counts = Job.objects.filter(status__in=(Status.SUBMITTING, *AT_SUME)).aggregate(
+        all=Count("pk"), unsettled=Count("pk", filter=over)
+    )
+    room = min(most, window(workspace) - (counts["all"] - counts["unsettled"]))
+    ready = Job.objects.filter(Q(send_after=None) | Q(send_after__lte=now))
+    lines = [ready.filter(status=Status.SUBMITTING, may_resend=True)]
+    if counts["unsettled"] < MOST_UNSETTLED:
+        lines += [ready.filter(status=Status.WAITING, batch=None), ready.filter(status=Status.WAITING)]
+    for line in lines:
+        if room <= 0:
+            return
+        jobs = list(line.order_by("turn", "pk")[:room])
+        room -= len(jobs)
+        yield from jobs
+
+
+def first_turn(user: User, batch: Batch | None) -> int:
+    """Where new jobs join the order of sending.
+
+    Each batch, and each person's single jobs, form a lane whose jobs have consecutive turns. A new lane starts at the
+    turn now being served, so lanes alternate however long they are.
+    """
+    waiting: JobQuerySet = Job.objects.filter(status=Status.WAITING, batch__isnull=batch is None)
+    lane = waiting.filter(batch=batch) if batch else waiting.filter(user=user)
+    if (last := lane.aggregate(turn=Max("turn"))["turn"]) is not None:
+        return int(last) + 1
+    return int(waiting.filter(send_after=None).aggregate(turn=Min("turn"))["turn"] or 0)
+
+
+def learn_limits(limits: Limits | None) -> None:
+    if limits:
+        known = {"running_limit": min(limits.running, 10_000), "accepted_limit": min(limits.accepted, 100_000)}
+        Workspace.row().exclude(**known).update(**known)
+
+
+def learn_duration(field: str, seconds: float) -> None:
+    Workspace.row().update(**{field: F(field) * (1 - AVERAGE_WEIGHT) + max(seconds, 0) * AVERAGE_WEIGHT})

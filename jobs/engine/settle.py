@@ -1,0 +1,122 @@
+"""Finds out what became of a send with no known outcome, by looking for its job in Sume's list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from jobs.engine.calls import CALL_SECONDS, Call, backoff, in_seconds, seconds_since
+from jobs.engine.outcomes import adopt
+from jobs.models import Job, Status
+from jobs.sume import Refused, RemoteJob, State, Sume, SumeError
+
+# Sume does not say how long it remembers a key.
+KEY_MEMORY = timedelta(hours=1)
+CLOCK_DIFFERENCE = timedelta(hours=1)
+# A cancel is called free only after Sume has had this long to list a job that came in late.
+CANCEL_GRACE = timedelta(seconds=90)
+LOOK_AGAIN_SECONDS = 15
+HELD_LOOK_SECONDS = 600
+
+
+@dataclass
+class Search:
+    found: dict[int, RemoteJob] = field(default_factory=dict)
+    complete: bool = False
+    refused: bool = False
+    error: SumeError | None = None
+
+
+class LookUp(Call[Search]):
+    """One pass through the list serves every unsettled job that is due."""
+
+    def __init__(self, jobs: Sequence[Job], sume: Sume) -> None:
+        self.jobs = jobs
+        self.sume = sume.within(CALL_SECONDS)
+        self.began = timezone.now()
+
+    def perform(self) -> Search:
+        return search(self.jobs, self.sume)
+
+    def record(self, outcome: Search) -> None:
+        for job in self.jobs:
+            with job.locked():
+                if not record_search(job, outcome) and job.unsettled:
+                    self._decide(job, outcome)
+
+    def _decide(self, job: Job, outcome: Search) -> None:
+        over_at = job.send_over_at or self.began
+        # Under another API key, the list may be another workspace's.
+        absent = outcome.complete and job.sent_as == self.sume.identity
+        if job.canceling and absent and self.began >= over_at + CANCEL_GRACE:
+            job.end_unaccepted(Status.CANCELED, "Canceled; Sume has no such job.")
+        elif job.status == Status.HELD:
+            job.change_quietly(due_at=in_seconds(HELD_LOOK_SECONDS))
+        elif self.began < over_at:
+            job.change_quietly(due_at=min(over_at, in_seconds(LOOK_AGAIN_SECONDS)))
+        elif job.canceling and absent:
+            job.change_quietly(due_at=min(over_at + CANCEL_GRACE, in_seconds(LOOK_AGAIN_SECONDS)))
+        elif not hold_if_unsafe(job, self.sume):
+            cleared = absent or outcome.refused
+            failures = 0 if cleared else job.failed_reads + 1
+            job.change_quietly(
+                may_resend=(job.may_resend or cleared) and not job.canceling,
+                failed_reads=failures,
+                due_at=in_seconds(LOOK_AGAIN_SECONDS if cleared else backoff(failures)),
+            )
+
+
+def search(jobs: Sequence[Job], sume: Sume) -> Search:
+    """Page back to before the first send. A failed job may be a refusal's dead record, so it counts as nothing."""
+    wanted = {str(job.uuid): job.pk for job in jobs}
+    horizon: datetime = min(job.unsettled_since or job.created_at for job in jobs) - CLOCK_DIFFERENCE
+    result, cursor = Search(), ""
+    while len(result.found) < len(wanted):
+        try:
+            page = sume.jobs(after=cursor)
+        except SumeError as error:
+            result.error, result.refused = error, isinstance(error, Refused) and error.forbids_route
+            break
+        if not page.shows_keys:
+            result.refused = True
+            break
+        for remote in page.jobs:
+            if (pk := wanted.get(remote.key.partition(":")[0])) and remote.state is not State.FAILED:
+                result.found.setdefault(pk, remote)
+        oldest = page.jobs[-1].created_at if page.jobs else None
+        if not (cursor := page.next_cursor) or (oldest and oldest < horizon):
+            result.complete = True
+            break
+    return result
+
+
+def record_search(job: Job, outcome: Search) -> bool:
+    """Adopt the job if it was found. Call it inside `job.locked()`."""
+    if remote := outcome.found.get(job.pk):
+        adopt(job, remote, "Found at Sume under its key.")
+    elif outcome.complete:
+        job.change_quietly(checked_at=timezone.now())
+    return remote is not None
+
+
+def hold_if_unsafe(job: Job, sume: Sume) -> bool:
+    """Hold an unsettled job whose key Sume might not recognise, as a resend could then be a second charge."""
+    if job.sent_as != sume.identity:
+        hold(job, "api_key_changed", "The API key or host changed while it was unknown whether Sume had this job.")
+    elif seconds_since(job.unsettled_since or job.created_at) >= KEY_MEMORY.total_seconds():
+        hold(job, "outcome_unknown", "For an hour, Sume has not confirmed whether it has this job.")
+    return job.status == Status.HELD
+
+
+def hold(job: Job, code: str, message: str, **changes: Any) -> None:
+    job.move(
+        Status.HELD,
+        f"Held: {message}",
+        error_code=code,
+        error_message=message,
+        may_resend=False,
+        due_at=in_seconds(LOOK_AGAIN_SECONDS),
+        **changes,
+    )

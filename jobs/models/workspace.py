@@ -1,0 +1,40 @@
+from typing import Self
+
+from django.db import models
+
+
+class Workspace(models.Model):
+    """What we know of our account at Sume. There is one row, which every process shares."""
+
+    paused_at = models.DateTimeField(null=True, blank=True)
+    pause_code = models.CharField(max_length=100, blank=True)
+
+    send_after = models.DateTimeField(null=True, blank=True)
+    send_delay_code = models.CharField(max_length=100, blank=True)
+    read_after = models.DateTimeField(null=True, blank=True)
+    sweep_after = models.DateTimeField(null=True, blank=True)
+
+    # Sume's smallest plan, until it has said otherwise.
+    running_limit = models.PositiveIntegerField(default=2)
+    accepted_limit = models.PositiveIntegerField(default=12)
+    # Moving averages, which size the queue that we keep at Sume.
+    submit_seconds = models.FloatField(default=3)
+    render_seconds = models.FloatField(default=5)
+
+    catalogue_read_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_workspace")]
+        verbose_name = verbose_name_plural = "Sume account"
+
+    def __str__(self) -> str:
+        return "Sume account"
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls._default_manager.get_or_create(pk=1)[0]
+
+    @classmethod
+    def row(cls) -> models.QuerySet[Self]:
+        """For conditional updates."""
+        return cls._default_manager.filter(pk=cls.load().pk)

@@ -1,0 +1,44 @@
+"""Sends a stored file to someone who has been found entitled to it."""
+
+from django.core.files.storage import FileSystemStorage
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from starlette.responses import FileResponse
+
+from jobs import upstream
+from jobs.models import Asset
+from sumeboard.web.handoff import HandOff
+from sumeboard.web.problems import NotFound
+
+HEADERS = {
+    "Cache-Control": "private, max-age=86400",
+    # Whatever the file holds, it runs no script and has no access to our origin.
+    "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; media-src 'self'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def serve(request: HttpRequest, asset: Asset, *, thumbnail: bool = False, download: bool = False) -> HttpResponse:
+    """Honours Range. An image with no thumbnail stands in for it, and Sume's link for a file not yet copied."""
+    if thumbnail and asset.thumbnail:
+        file, content_type = asset.thumbnail, "image/webp"
+    elif thumbnail and not asset.is_image:
+        raise NotFound("This file has no thumbnail.")
+    elif asset.archived:
+        file, content_type = asset.file, asset.content_type
+    elif upstream.media_host().may_link_to(asset.source_url):
+        return HttpResponseRedirect(asset.source_url, headers={"Cache-Control": "no-store"})
+    else:
+        raise NotFound("This file has not been copied from Sume yet.")
+
+    if not isinstance(file.storage, FileSystemStorage):
+        return HttpResponseRedirect(file.url, headers={"Cache-Control": "no-store"})
+    is_media = content_type.partition("/")[0] in ("image", "video", "audio")
+    is_media = is_media and content_type.isascii() and content_type.isprintable()
+    response = FileResponse(
+        file.path,
+        headers=HEADERS,
+        media_type=content_type if is_media else "application/octet-stream",
+        filename=None if thumbnail else asset.download_name,
+        content_disposition_type="inline" if is_media and not download else "attachment",
+    )
+    return HandOff(request, response)
