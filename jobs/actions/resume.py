@@ -87,10 +87,8 @@ def _check_account() -> None:
         raise Conflict(message, code=error.code) from error
     except SumeError:
         return
-    cheapest = Job.objects.unsent().aggregate(micros=Min("reserved_micros"))["micros"]
-    if balance and cheapest is not None and Workspace.load().pause_code in EMPTY_BALANCE:
-        if balance.micros < max(cheapest, money.CENT):
-            message = (
-                f"Sume's balance is {money.as_text(balance.micros)}, too little for any waiting job. Top up first."
-            )
-            raise Conflict(message, code="insufficient_funds")
+    if balance is None or Workspace.load().pause_code not in EMPTY_BALANCE:
+        return
+    if balance.micros < Job.objects.unsent().aggregate(cheapest=Min("reserved_micros", default=0))["cheapest"]:
+        message = f"Sume's balance is {money.as_text(balance.micros)}, too little for any waiting job. Top up first."
+        raise Conflict(message, code="insufficient_funds")
