@@ -1,8 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from sumeboard.ops.views import healthz
+
 urlpatterns = [
     path("", include("sumeboard.studio.urls")),
     path("", include("sumeboard.accounts.urls")),
+    path("", include("jobs.urls")),
+    path("api/v1/", include("sumeboard.api.urls")),
     path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
 ]
