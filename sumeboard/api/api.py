@@ -3,7 +3,7 @@ from ninja.errors import HttpError, ValidationError
 
 from sumeboard.api import errors
 from sumeboard.api.auth import BearerToken
-from sumeboard.api.resources import jobs, models, projects
+from sumeboard.api.resources import files, jobs, models, projects
 
 DESCRIPTION = """
 Generate images and video through Sume, never charged twice.
@@ -21,7 +21,7 @@ api = NinjaAPI(
     docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
 
-for resource in (jobs, models, projects):
+for resource in (jobs, files, models, projects):
     api.add_router("", resource.router)
 
 for exception in (Exception, HttpError, ValidationError):

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
-from jobs import money
+from jobs import money, wording
 from jobs.models import Asset, Job, Status
 
 Dollars = Annotated[Decimal, PlainSerializer(lambda amount: f"{amount:f}", return_type=str), Field(examples=["0.06"])]
@@ -92,7 +92,7 @@ class JobOut(BaseModel):
             sume_job_id=job.sume_job_id,
             quote_usd=_dollars(job.quote_micros),
             cost_usd=_dollars(job.cost_micros),
-            error=JobError(code=job.error_code, message=job.error_message) if job.error_code else None,
+            error=JobError(code=job.error_code, message=wording.error_message(job)) if job.error_code else None,
             next_poll_after_seconds=_next_poll(job),
             outputs=[Output.of(asset, request) for asset in job.outputs],
             created_at=job.created_at,

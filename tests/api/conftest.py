@@ -1,0 +1,26 @@
+import uuid
+
+import pytest
+from django.test import Client
+
+from sumeboard.accounts.actions import issue_token
+
+
+class Api:
+    """The API as one person's script sees it."""
+
+    def __init__(self, actor):
+        self.headers = {"Authorization": f"Bearer {issue_token(actor, actor.user, 'Script')[1]}"}
+        self.client = Client(headers=self.headers, enforce_csrf_checks=True)
+
+    def get(self, path, query=None):
+        return self.client.get(f"/api/v1{path}", query)
+
+    def post(self, path, body="", key=None):
+        headers = {"Idempotency-Key": uuid.uuid4().hex if key is None else key}
+        return self.client.post(f"/api/v1{path}", body, "application/json", headers=headers)
+
+
+@pytest.fixture
+def api(creator):
+    return Api(creator)
