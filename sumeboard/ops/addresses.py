@@ -35,7 +35,7 @@ def network_hosts(listener: socket.socket) -> list[str]:
     bound = ipaddress.ip_address(listener.getsockname()[0])
     if not bound.is_unspecified:
         return [] if bound.is_loopback else [url_host(str(bound))]
-    own = [ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    own = [ipaddress.ip_address(str(ip.ip)) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
     return [str(address) for address in own if not (address.is_loopback or address.is_link_local)]
 
 
