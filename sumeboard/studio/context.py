@@ -3,6 +3,9 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.http import HttpRequest
 
+from sumeboard.studio.banners import banners
+from sumeboard.web.live import Region
+
 
 @dataclass
 class Site:
@@ -13,6 +16,10 @@ class Site:
     @property
     def sandbox(self) -> bool:
         return settings.SUME_SANDBOX
+
+    @property
+    def banners(self) -> Region:
+        return banners(self.request)
 
 
 def site(request: HttpRequest) -> dict[str, Site]:

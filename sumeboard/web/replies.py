@@ -21,7 +21,7 @@ def done(request: HttpRequest, message: str, *, then: str, level: Level = "info"
     return trigger_client_event(response, "done")
 
 
-def ask(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
-    """Renders a template that extends `web/question.html`: in the dialog with htmx, as a page without."""
+def overlay(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
+    """Renders a template that extends `frame`, as `web/question.html` does: bare for htmx, else as a page."""
     frame = "web/in_dialog.html" if HtmxDetails(request) else "web/on_page.html"
     return render(request, template, {**context, "frame": frame})

@@ -1,0 +1,41 @@
+"""What belongs to every page: the banners, and the Resume that one of them offers."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_http_methods
+
+from jobs.actions.cancel import cancel_unsent
+from jobs.actions.notices import pause
+from jobs.actions.resume import resume_sending
+from sumeboard.accounts.actor import Actor
+from sumeboard.studio.banners import banners
+from sumeboard.web.live import changes
+from sumeboard.web.problems import Conflict
+from sumeboard.web.replies import done, overlay
+
+
+@login_required
+@require_GET
+def refresh(request: HttpRequest) -> HttpResponse:
+    return changes(request, [banners(request)])
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def resume(request: HttpRequest) -> HttpResponse:
+    actor = Actor.of(request)
+    if not (paused := pause(actor)):
+        # Also keeps a stale dialog from canceling work that someone else has resumed.
+        raise Conflict("Sending is no longer paused.")
+    if request.method == "GET":
+        return overlay(request, "studio/resume.html", {"pause": paused, "back": reverse("create")})
+    canceled = ""
+    if "cancel_waiting" in request.POST and paused.may_resume:
+        count = cancel_unsent(actor)
+        canceled = f"Canceled {count:,} waiting job{pluralize(count)}, free of charge. "
+    try:
+        return done(request, canceled + resume_sending(actor), then="create", level="success")
+    except Conflict as refusal:
+        raise Conflict(canceled + refusal.message, code=refusal.code) from refusal
