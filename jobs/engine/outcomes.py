@@ -1,6 +1,7 @@
 """Writes down what Sume said of a job, and when to ask again. Call these inside `job.locked()`."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -35,7 +36,7 @@ def adopt(job: Job, remote: RemoteJob, note: str) -> None:
     now = timezone.now()
     # An ending is believed only from a read of the job itself.
     read_now = job.canceling or remote.state is None or remote.state.ended
-    following = {
+    following: dict[str, Any] = {
         "sume_job_id": remote.id,
         "accepted_at": now,
         "checked_at": now,
@@ -49,7 +50,7 @@ def adopt(job: Job, remote: RemoteJob, note: str) -> None:
         job.note("Sume turned out to have this job. Its result and cost will be collected.")
     else:
         status = Status.PROCESSING if remote.state in (State.PROCESSING, State.COMPLETED) else Status.QUEUED
-        job.move(status, note, by=None, unsettled_since=None, may_resend=False, **following)
+        job.move(status, note, unsettled_since=None, may_resend=False, **following)
 
 
 def record_report(job: Job, remote: RemoteJob) -> None:
@@ -90,7 +91,9 @@ def _record_ending(job: Job, remote: RemoteJob, status: Status) -> None:
             job.move(status, "Sume finished the job." if status == Status.COMPLETED else "Canceled at Sume.")
         if seconds := remote.render_seconds:
             transaction.on_commit(lambda: pacing.learn_duration("render_seconds", seconds))
-    if remote.artifacts is not None and status == Status.COMPLETED:
+    if status != Status.COMPLETED:
+        job.change_quietly(outputs_known=True)
+    elif remote.artifacts is not None:
         _record_artifacts(job, remote.artifacts)
     if remote.cost_is_final and (job.cost_micros is None or job.cost_is_estimate):
         if remote.captured_micros is not None:
@@ -113,6 +116,7 @@ def _record_artifacts(job: Job, artifacts: tuple[Artifact, ...]) -> None:
         known[artifact.id] = Asset.objects.create(
             job=job,
             project_id=job.project_id,
+            user_id=job.user_id,
             role=role,
             position=sum(asset.role == role for asset in known.values()),
             artifact_id=artifact.id,
@@ -142,10 +146,11 @@ def _next_follow_up(job: Job, ended_at: datetime, at_least: float) -> datetime |
     if job.cost_micros is None and age >= COST_PATIENCE.total_seconds():
         job.book(job.reserved_micros, estimate=True)
         job.note("Sume did not confirm the cost within a day, so the reserved amount is booked.")
-    completed = job.status == Status.COMPLETED
-    if completed and job.outputs_known and age < LATECOMER_SECONDS and _may_gain_files(job):
+    if job.status == Status.COMPLETED and job.outputs_known and age < LATECOMER_SECONDS and _may_gain_files(job):
         return in_seconds(max(LATECOMER_SECONDS - age, at_least))
-    if job.cost_micros is None or (completed and not job.outputs_known):
+    # Only an answer without a cost ends the asking. After a day offline, one failed read must not.
+    cost_is_open = job.cost_micros is None or (job.cost_is_estimate and job.failed_reads > 0)
+    if cost_is_open or not job.outputs_known:
         return in_seconds(max(min(age, LONGEST_FOLLOW_UP), CAPTURE_SECONDS, at_least))
     return None
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import mimetypes
 import uuid
+from pathlib import PurePath
 from typing import Self
 
 from django.db import models
@@ -11,10 +12,11 @@ from django.utils.text import slugify
 
 from jobs.models.base import ProjectRows
 from jobs.models.jobs import Job
-from sumeboard.accounts.models import Project
+from sumeboard.accounts.models import Project, User
 
 # One or two broken downloads are ordinary, and not worth anyone's attention.
 FAILURES_WORTH_SHOWING = 3
+HANDLE_PREFIX = "asset:"
 
 mimetypes.add_type("image/webp", ".webp")
 
@@ -22,6 +24,9 @@ mimetypes.add_type("image/webp", ".webp")
 class AssetQuerySet(ProjectRows["Asset"]):
     def outputs(self) -> Self:
         return self.filter(role=Asset.Role.OUTPUT)
+
+    def in_library(self) -> Self:
+        return self.exclude(role=Asset.Role.POSTER).filter(trashed_at=None)
 
     def uncopied(self) -> Self:
         return self.filter(copy_due_at__isnull=False)
@@ -37,21 +42,33 @@ class AssetQuerySet(ProjectRows["Asset"]):
 
 
 class Asset(models.Model):
-    """A file that a job made. It shows from Sume's link at once, and from our own copy as soon as there is one."""
+    """A file that a job made or a person uploaded. A result shows from Sume's link until we have our own copy."""
 
     class Role(models.TextChoices):
         OUTPUT = "output"
         POSTER = "poster"
+        UPLOAD = "upload"
+
+    class Verdict(models.TextChoices):
+        PICKED = "picked"
+        REJECTED = "rejected"
 
     uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     project = models.ForeignKey(Project, models.PROTECT, related_name="assets")
-    job = models.ForeignKey(Job, models.PROTECT, related_name="assets")
+    job = models.ForeignKey(Job, models.PROTECT, null=True, blank=True, related_name="assets")
+    user = models.ForeignKey(User, models.PROTECT, related_name="assets")
     role = models.CharField(max_length=10, choices=Role, default=Role.OUTPUT)
     position = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
-    artifact_id = models.CharField(max_length=200)
-    source_url = models.TextField()
+    name = models.CharField(max_length=255, blank=True, help_text="An upload's own file name.")
+    version_of = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="versions")
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    trashed_at = models.DateTimeField(null=True, blank=True)
+    purged_at = models.DateTimeField(null=True, blank=True, help_text="Its files are gone; the row keeps the history.")
+
+    artifact_id = models.CharField(max_length=200, blank=True)
+    source_url = models.TextField(blank=True)
     content_type = models.CharField(max_length=100)
     # Sume's word until the file is copied, then the copy's own.
     size = models.PositiveBigIntegerField(null=True, blank=True)
@@ -61,6 +78,7 @@ class Asset(models.Model):
     thumbnail = models.FileField(max_length=200, blank=True)
     width = models.PositiveIntegerField(null=True, blank=True)
     height = models.PositiveIntegerField(null=True, blank=True)
+    seconds = models.FloatField(null=True, blank=True)
 
     copy_due_at = models.DateTimeField(null=True, blank=True)
     copy_failures = models.PositiveIntegerField(default=0)
@@ -78,7 +96,11 @@ class Asset(models.Model):
         indexes = [models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False))]
         constraints = [
             models.UniqueConstraint(fields=["job", "artifact_id"], name="one_asset_per_artifact"),
-            models.CheckConstraint(name="copied_or_due", condition=~Q(file="", copy_due_at=None)),
+            models.CheckConstraint(name="copied_or_due", condition=~Q(file="", copy_due_at=None, purged_at=None)),
+            models.CheckConstraint(
+                name="made_or_uploaded",
+                condition=Q(role="upload", job=None) | (~Q(role="upload") & Q(job__isnull=False)),
+            ),
         ]
 
     def __str__(self) -> str:
@@ -91,6 +113,11 @@ class Asset(models.Model):
     @property
     def copy_is_failing(self) -> bool:
         return self.copy_due_at is not None and self.copy_failures >= FAILURES_WORTH_SHOWING
+
+    @property
+    def handle(self) -> str:
+        """Stands for this file in a job's input, where Sume wants a URL."""
+        return f"{HANDLE_PREFIX}{self.uuid}"
 
     @property
     def is_video(self) -> bool:
@@ -106,5 +133,7 @@ class Asset(models.Model):
 
     @property
     def download_name(self) -> str:
+        if not self.job:
+            return (slugify(PurePath(self.name).stem, allow_unicode=True)[:60] or "upload") + self.extension
         words = slugify(self.job.prompt, allow_unicode=True)[:50].strip("-") or slugify(self.job.model_id)
         return f"{words}-{self.job.uuid.hex[:6]}-{self.position + 1}{self.extension}"

@@ -23,6 +23,36 @@ class Actor:
             raise Forbidden("Sign in first.")
         return cls(request.user)
 
+    def __str__(self) -> str:
+        return f"{self.user} (token “{self.token}”)" if self.token else str(self.user)
+
+    @property
+    def read_only(self) -> bool:
+        return bool(self.token and self.token.read_only)
+
+    @property
+    def reaches_all_projects(self) -> bool:
+        return not self.token or self.token.all_projects
+
+    @property
+    def is_administrator(self) -> bool:
+        """May change what concerns the whole site."""
+        return self.user.is_superuser and self.reaches_all_projects and not self.read_only
+
+    @property
+    def sees_all_money(self) -> bool:
+        return (self.user.is_superuser or self.user.is_finance) and self.reaches_all_projects
+
+    def billable_projects(self) -> ProjectQuerySet:
+        """Where this actor may generate."""
+        projects = self.projects(Role.CREATOR).filter(archived_at=None)
+        return projects.none() if self.user.is_finance else projects
+
+    def money_projects(self) -> ProjectQuerySet:
+        """Whose books this actor may read. For finance that is all, though their work stays out of sight."""
+        projects = Project.objects.all() if self.user.is_finance else Actor(self.user).projects(Role.MANAGER)
+        return projects.within_token_of(self)
+
     def projects(self, role: Role = Role.VIEWER) -> ProjectQuerySet:
         return Project.objects.visible_to(self, role)
 

@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+from datetime import date
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from jobs.models.ledger import LedgerEntry
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Project, Token, User
+
+SITE_WIDE = Q(project=None, user=None, token=None)
+
+
+class BudgetQuerySet(models.QuerySet["Budget"]):
+    def visible_to(self, actor: Actor) -> Self:
+        """Those that the actor oversees, and those that limit the actor."""
+        if actor.sees_all_money:
+            return self.all()
+        own = Q(user=actor.user) | (Q(token=actor.token) if actor.token else Q(token__user=actor.user))
+        return self.filter(SITE_WIDE | own | Q(project__in=actor.projects()) | Q(project__in=actor.money_projects()))
+
+    def applying_to(self, project_id: int, user_id: int, token_id: int | None) -> Self:
+        applies = SITE_WIDE | Q(project=project_id) | Q(user=user_id)
+        return self.filter(applies | Q(token=token_id) if token_id else applies)
+
+
+class Budget(models.Model):
+    """A hard limit on one project, person or token, or with none of them on the whole site."""
+
+    class Period(models.TextChoices):
+        DAY = "day", "per day"
+        MONTH = "month", "per month"
+        TOTAL = "total", "in total"
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="budgets")
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="budgets", verbose_name="person")
+    token = models.ForeignKey(Token, models.CASCADE, null=True, blank=True, related_name="budgets")
+    period = models.CharField(max_length=5, choices=Period, default=Period.MONTH)
+    micros = models.PositiveBigIntegerField()
+
+    objects = BudgetQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="budget_has_one_subject",
+                condition=Q(project=None, user=None) | Q(project=None, token=None) | Q(user=None, token=None),
+                violation_error_message="A budget is for a project, a person or a token, not for several.",
+            ),
+            models.CheckConstraint(
+                name="daily_budgets_are_for_tokens",
+                condition=~Q(period="day", token=None),
+                violation_error_message="Only a token can have a daily budget.",
+            ),
+            models.UniqueConstraint(
+                *(Coalesce(name, 0, output_field=models.BigIntegerField()) for name in ("project", "user", "token")),
+                "period",
+                name="one_budget_per_period",
+                violation_error_message="There is already such a budget.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        adjective = {"day": "daily", "month": "monthly", "total": "total"}[self.period]
+        if self.project:
+            return f"the {adjective} budget of project “{self.project}”"
+        if self.token:
+            return f"the {adjective} cap on token “{self.token}”"
+        return f"the {adjective} cap on {self.user}" if self.user else f"the site’s {adjective} budget"
+
+    @property
+    def who_can_raise_it(self) -> str:
+        if self.project_id:
+            return "A manager of the project"
+        return "The token’s owner" if self.token_id else "An administrator or finance"
+
+    @property
+    def since(self) -> date | None:
+        today = timezone.localdate(timezone=timezone.get_default_timezone())
+        return {"day": today, "month": today.replace(day=1)}.get(self.period)
+
+    def used_micros(self) -> int:
+        """Spent and reserved, in the current period."""
+        scope = {"project": self.project_id, "user": self.user_id, "token": self.token_id, "day__gte": self.since}
+        return LedgerEntry.objects.filter(**{name: value for name, value in scope.items() if value}).total()

@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.utils import timezone
+
+from sumeboard.accounts.models.people import User
+from sumeboard.accounts.models.projects import Project
+
+if TYPE_CHECKING:
+    from sumeboard.accounts.actor import Actor
+
+
+class AuditQuerySet(models.QuerySet["AuditEntry"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return self.all() if actor.sees_all_money else self.filter(project__in=actor.money_projects())
+
+
+class AuditEntry(models.Model):
+    """Who changed what, and when. It is in words, so that it outlives whatever it mentions."""
+
+    class Topic(models.TextChoices):
+        PEOPLE = "people"
+        PROJECTS = "projects"
+        TOKENS = "tokens"
+        BUDGETS = "budgets"
+        PAUSES = "pauses"
+        BOOKS = "books"
+        CONSENTS = "consents"
+
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    who = models.TextField()
+    topic = models.CharField(max_length=20, choices=Topic)
+    what = models.TextField()
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
+
+    objects = AuditQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "audit log"
+
+    def __str__(self) -> str:
+        return self.what
