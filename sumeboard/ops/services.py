@@ -21,6 +21,7 @@ from django_q.conf import Conf
 from starlette.types import ASGIApp
 
 from jobs.engine import workers
+from jobs.models import Heartbeat
 from sumeboard import data_folder
 from sumeboard.ops.addresses import local_address
 from sumeboard.ops.preparation import file_lock
@@ -120,6 +121,7 @@ def _run_cluster(queue: str, lifeline: Lifeline) -> None:
     lifeline.when_cut(workers.request_stop)
     _pulse_while_beating(lifeline, queue, name)
     running.stop()
+    Heartbeat.objects.filter(name=name).delete()  # So that /healthz says so at once.
 
 
 def _pulse_while_beating(lifeline: Lifeline, queue: str, name: str) -> None:

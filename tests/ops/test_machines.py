@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from tests.ops.helpers import api, charges, generate, refusal, wait_for_delivery
-from tests.site import Site
+from tests.site import Site, until
 
 
 @pytest.fixture
@@ -41,6 +41,10 @@ def test_racing_clusters_migrate_once_and_charge_each_job_once(tmp_path, shared)
 
         assert web.is_healthy()
         assert len(charges(web)) == 6
+
+        for machine in machines[1:]:
+            machine.stop()
+        until(lambda: not web.is_healthy(), "/healthz to miss the workers")
     assert not any("Traceback" in machine.output() for machine in machines)
 
 

@@ -5,7 +5,6 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from jobs import money
-from jobs.actions.quote import total_micros
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import User
 from sumeboard.ops import doctor, experiment
@@ -33,8 +32,8 @@ class Command(BaseCommand):
         planned = experiment.plan(Actor(user))
         self.stdout.write(f"\nThe experiment runs two jobs as {user}:")
         for one in planned:
-            self.stdout.write(f"  {one.model.router} from {one.model}: {money.as_text(one.micros or 0)}")
-        price = money.as_text(total_micros(planned) or 0)
+            self.stdout.write(f"  {one.model.router} from {one.model}: {money.as_text(one.reserved_micros)}")
+        price = money.as_text(sum(one.reserved_micros for one in planned))
         if self.agrees(f"Spend {price} of {'sandbox' if settings.SUME_SANDBOX else 'real'} money?"):
             self.report(experiment.run(Actor(user), planned))
         else:
