@@ -1,16 +1,27 @@
-from django.contrib import admin
+from functools import partial
 
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from jobs.actions.catalogue import refresh_catalogue, switch_model
+from jobs.admin.buttons import ButtonAdmin
 from jobs.admin.display import dollars, pretty_json
 from jobs.models import CatalogueModel
-from sumeboard.accounts.admin.base import RecordAdmin
+from sumeboard.accounts.actor import Actor
 
 
 @admin.register(CatalogueModel)
-class CatalogueAdmin(RecordAdmin[CatalogueModel]):
+class CatalogueAdmin(ButtonAdmin[CatalogueModel]):
     list_display = ["name", "id", "maker", "router", "lowest_price", "listed", "enabled"]
     list_filter = ["enabled", "listed", "router"]
     search_fields = ["id", "name"]
     fields = ["id", "name", "maker", "router", "lowest_price", "listed", "enabled", "takes", "catalogue_row"]
+    actions = ["switch_off", "switch_on"]
+    button_label = "Refresh from Sume"
+
+    def press(self, actor: Actor) -> str:
+        return f"Sume lists {refresh_catalogue(actor)} models."
 
     def maker(self, model: CatalogueModel) -> str:
         return model.spec.maker
@@ -24,3 +35,16 @@ class CatalogueAdmin(RecordAdmin[CatalogueModel]):
 
     def catalogue_row(self, model: CatalogueModel) -> str:
         return pretty_json(model.row)
+
+    @admin.action(description="Switch off")
+    def switch_off(self, request: HttpRequest, models: QuerySet[CatalogueModel]) -> None:
+        self.apply(request, models, partial(_switch, enabled=False))
+
+    @admin.action(description="Switch on")
+    def switch_on(self, request: HttpRequest, models: QuerySet[CatalogueModel]) -> None:
+        self.apply(request, models, partial(_switch, enabled=True))
+
+
+def _switch(actor: Actor, model: CatalogueModel, *, enabled: bool) -> str:
+    switch_model(actor, model, enabled=enabled)
+    return "Switched on." if enabled else "Switched off. Jobs already made carry on."

@@ -3,6 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 
+from jobs.actions.files import retry_copy
 from jobs.admin.filters import CopyFilter, VisibleProjects
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
@@ -35,6 +36,7 @@ class FileAdmin(FileColumns, RecordAdmin[Asset]):
     list_display = ["uuid", "role", "content_type", "file_size", "copy_state", "created_at"]
     list_filter = [CopyFilter, ("project", VisibleProjects)]
     ordering = ["-pk"]
+    actions = ["retry"]
     sortable_by = []
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -56,3 +58,12 @@ class FileAdmin(FileColumns, RecordAdmin[Asset]):
 
     def stored_as(self, asset: Asset) -> str | None:
         return asset.file.name or None
+
+    @admin.action(description="Retry the copy now")
+    def retry(self, request: HttpRequest, assets: QuerySet[Asset]) -> None:
+        self.apply(request, assets, _retry)
+
+
+def _retry(actor: Actor, asset: Asset) -> str:
+    retry_copy(actor, asset.uuid)
+    return "The copy is being tried again."

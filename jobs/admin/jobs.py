@@ -6,10 +6,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import Truncator
 
+from jobs import wording
+from jobs.actions.cancel import cancel
+from jobs.actions.recheck import recheck
+from jobs.actions.resume import resume
 from jobs.admin.display import dollars, pretty_json
 from jobs.admin.files import FileInline
 from jobs.admin.filters import VisibleProjects
-from jobs.models import Job, JobEvent
+from jobs.models import Job, JobEvent, Workspace
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.admin.base import RecordAdmin, RecordInline
 
@@ -32,9 +36,10 @@ class JobAdmin(RecordAdmin[Job]):
     sortable_by = ["created_at"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
+    actions = ["check_status", "cancel_jobs", "resume_jobs"]
     inlines = [FileInline, EventInline]
     fieldsets = [
-        (None, {"fields": ["status", "error_code", "error_message", "model", "project", "user", "token", "batch"]}),
+        (None, {"fields": ["status", "error_code", "explanation", "model", "project", "user", "token", "batch"]}),
         ("Money", {"fields": ["quote", "reserved", "cost", "cost_is_estimate"]}),
         ("Request", {"fields": ["asked_for"]}),
         ("Times", {"fields": ["created_at", "accepted_at", "checked_at", "cancel_requested_at", "ended_at"]}),
@@ -78,6 +83,9 @@ class JobAdmin(RecordAdmin[Job]):
     def summary(self, job: Job) -> str:
         return Truncator(job.prompt).chars(60) or str(job)
 
+    def explanation(self, job: Job) -> str | None:
+        return wording.explanation(job, Workspace.load()) or None
+
     def quote(self, job: Job) -> str | None:
         return dollars(job.quote_micros)
 
@@ -92,3 +100,15 @@ class JobAdmin(RecordAdmin[Job]):
 
     def sent(self, job: Job) -> str | None:
         return pretty_json(json.loads(bytes(job.body))) if job.body else None
+
+    @admin.action(description="Check status")
+    def check_status(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        self.apply(request, jobs, lambda actor, job: recheck(actor, job.uuid).message)
+
+    @admin.action(description="Cancel")
+    def cancel_jobs(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        self.apply(request, jobs, lambda actor, job: cancel(actor, job.uuid).message)
+
+    @admin.action(description="Resume")
+    def resume_jobs(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        self.apply(request, jobs, lambda actor, job: resume(actor, job.uuid).message)

@@ -31,7 +31,7 @@ class Refusal(BaseModel):
 
 
 # For an operation's `response`, so that OpenAPI describes its refusals.
-REFUSALS = {frozenset({400, 401, 403, 404, 409, 422}): Refusal}
+REFUSALS: dict[object, type[BaseModel]] = {frozenset({400, 401, 403, 404, 409, 413, 422}): Refusal}
 
 
 def refuse(status: int, code: str, message: str, fields: Mapping[str, str] | None = None) -> HttpResponse:

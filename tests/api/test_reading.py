@@ -1,51 +1,58 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from jobs.models import CatalogueModel, Job, Submission
-from sumeboard.accounts.actions import issue_token
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Membership, Project, User
-from tests.jobs.sume import rows
-
-pytestmark = [pytest.mark.urls("sumeboard.api.urls"), pytest.mark.django_db]
+from sumeboard.accounts.models import Project
 
 
-@pytest.fixture
-def member(client):
-    """The client carries this member's token."""
-    user = User.objects.create_user("designer")
-    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {issue_token(Actor(user), user, 'Script')[1]}"
-    return Membership.objects.create(user=user, project=Project.objects.create(name="Spring"))
-
-
-def store(user, project, count):
-    model, _ = CatalogueModel.objects.get_or_create(id="painter", router="image", defaults={"row": rows.PAINTER})
-    submission = Submission.objects.create(user=user, project=project, key=project.name)
-    shared = {"submission": submission, "project": project, "user": user, "model": model, "input": {}}
-    return [str(Job.objects.create(quote_micros=6000, **shared)) for _ in range(count)]
-
-
-def test_pages_cover_every_job_once_newest_first(client, member):
-    ids = store(member.user, member.project, 3)
-    first = client.get("/jobs", {"limit": 2, "status": "waiting"}).json()
-    last = client.get("/jobs", {"limit": 2, "cursor": first["next_cursor"]}).json()
+def test_pages_cover_every_job_once_newest_first(api, make_job):
+    ids = [str(make_job().uuid) for _ in range(3)]
+    first = api.get("/jobs", {"limit": 2, "status": "waiting"}).json()
+    last = api.get("/jobs", {"limit": 2, "cursor": first["next_cursor"]}).json()
     assert [job["id"] for job in first["items"] + last["items"]] == ids[::-1]
     assert last["next_cursor"] is None
-    assert (first["items"][0]["quote_usd"], first["items"][0]["cost_usd"]) == ("0.006", None)
-    assert client.get("/jobs", {"status": "held"}).json()["items"] == []
+    assert first["items"][0]["cost_usd"] is None
+    assert api.get("/jobs", {"status": "held"}).json()["items"] == []
 
 
-def test_another_projects_job_does_not_exist(client, member):
-    [theirs] = store(member.user, Project.objects.create(name="Autumn"), 1)
-    assert client.get("/jobs").json()["items"] == []
-    assert client.get(f"/jobs/{theirs}").status_code == 404
-    assert [project["name"] for project in client.get("/projects").json()["items"]] == ["Spring"]
+def test_a_list_makes_no_query_per_job(api, make_job, engine, django_assert_num_queries):
+    for _ in range(4):
+        make_job()
+    engine.finish()
+    with CaptureQueriesContext(connection) as for_one:
+        api.get("/jobs", {"limit": 1})
+    with django_assert_num_queries(len(for_one)):
+        api.get("/jobs")
+
+
+def test_another_projects_job_does_not_exist(api, member, make_job):
+    theirs = make_job(actor=member("outsider", project=Project.objects.create(name="Autumn"))).uuid
+    assert api.get("/jobs").json()["items"] == []
+    assert api.get(f"/jobs/{theirs}").status_code == 404
+    assert {api.post(f"/jobs/{theirs}/{action}").status_code for action in ("recheck", "cancel", "resume")} == {404}
+    assert api.post("/jobs/wait", {"ids": [str(theirs)]}).status_code == 404
+    assert [project["name"] for project in api.get("/projects").json()["items"]] == ["General"]
+
+
+def test_models_say_what_they_take(api, catalogue):
+    models = {model["id"]: model for model in api.get("/models").json()["items"]}
+    assert "prompt" in [field["name"] for field in models["aurora-2"]["fields"]]
+
+
+def test_openapi_asks_for_a_key_on_creates(api):
+    paths = api.get("/openapi.json").json()["paths"]
+    for path in ("/api/v1/jobs", "/api/v1/batches"):
+        assert [(each["name"], each["required"]) for each in paths[path]["post"]["parameters"]] == [
+            ("Idempotency-Key", True)
+        ]
 
 
 @pytest.mark.parametrize(
     "query", [{"limit": 201}, {"status": "done"}, {"model": "\x00"}, {"project": 2**70}, {"cursor": "x"}]
 )
-def test_a_bad_query_names_its_field(client, member, query):
-    response = client.get("/jobs", query)
+def test_a_bad_query_names_its_field(api, query):
+    response = api.get("/jobs", query)
     assert (response.status_code, list(response.json()["error"]["fields"])) == (422, list(query))
 
 
@@ -58,12 +65,12 @@ def test_a_bad_query_names_its_field(client, member, query):
     ],
 )
 def test_every_refusal_has_one_shape(client, method, path, status, code):
-    response = client.generic(method, path)
+    response = client.generic(method, f"/api/v1{path}")
     assert (response.status_code, response.json()["error"]["code"]) == (status, code)
 
 
-def test_a_crash_reveals_nothing(client, member, monkeypatch):
+def test_a_crash_reveals_nothing(api, monkeypatch):
     monkeypatch.setattr(Actor, "projects", lambda *_: 1 / 0)
-    response = client.get("/projects")
+    response = api.get("/projects")
     assert (response.status_code, response.json()["error"]["code"]) == (500, "internal_error")
     assert "division" not in response.text

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from uuid import UUID
 
 from ninja import Status
@@ -74,7 +74,7 @@ def create_job(request: ApiRequest, body: NewJob) -> Status[JobOut]:
 def create_batch(request: ApiRequest, body: NewBatch) -> Status[BatchOut]:
     created = _create(request, body.jobs, body, as_batch=True)
     jobs = [JobOut.of(job, request) for job in created.jobs]
-    return Status(_status(created), BatchOut(id=jobs[0].batch, jobs=jobs))
+    return Status(_status(created), BatchOut(id=cast(UUID, jobs[0].batch), jobs=jobs))
 
 
 def _create(request: ApiRequest, orders: Sequence[OrderIn], billing: Billing, *, as_batch: bool) -> Created:

@@ -21,7 +21,9 @@ from sumeboard.api.schemas import Body, Id, JobOut, Name
 
 class Consent(Body):
     accept_charge: bool = Field(
-        False, strict=True, description="For a manager who abandons or resends a job that Sume may have charged for."
+        default=False,
+        strict=True,
+        description="For a manager who abandons or resends a job that Sume may have charged for.",
     )
 
 
