@@ -1,0 +1,9 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+
+from sumeboard.web.problems import Unavailable
+
+
+@login_required
+def archive(request: HttpRequest) -> HttpResponse:
+    raise Unavailable("This page is not built yet.")
