@@ -7,6 +7,7 @@ from jobs.admin import batches, catalogue, files, jobs, workers
 __all__ = ["batches", "catalogue", "files", "jobs", "workers"]
 
 admin.site.site_header = admin.site.site_title = "Sumeboard admin"
+admin.site.enable_nav_sidebar = False  # The lists need its width.
 if settings.SUME_SANDBOX:
     admin.site.site_header = "Sumeboard admin · Sandbox"
     admin.site.index_title = "Practice data: nothing here is sent to Sume or charged"

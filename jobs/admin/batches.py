@@ -34,5 +34,5 @@ class BatchAdmin(RecordAdmin[Batch]):
         return ", ".join(f"{count:,} {status}" for status, count in counts)
 
     @admin.display(description="Cost so far")
-    def cost(self, batch: Batch) -> str | None:
+    def cost(self, batch: Batch) -> str:
         return dollars(batch.jobs.aggregate(micros=Sum("cost_micros"))["micros"])

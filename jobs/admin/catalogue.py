@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from jobs.actions.catalogue import refresh_catalogue, switch_model
 from jobs.admin.buttons import ButtonAdmin
-from jobs.admin.display import dollars, pretty_json
+from jobs.admin.display import EMPTY, dollars, pretty_json
 from jobs.models import CatalogueModel
 from sumeboard.accounts.actor import Actor
 
@@ -26,9 +26,9 @@ class CatalogueAdmin(ButtonAdmin[CatalogueModel]):
     def maker(self, model: CatalogueModel) -> str:
         return model.spec.maker
 
-    def lowest_price(self, model: CatalogueModel) -> str | None:
-        price = dollars(model.spec.from_micros)
-        return price and f"{price} per {model.spec.unit}"
+    def lowest_price(self, model: CatalogueModel) -> str:
+        spec = model.spec
+        return EMPTY if spec.from_micros is None else f"{dollars(spec.from_micros)} per {spec.unit}"
 
     def takes(self, model: CatalogueModel) -> str:
         return ", ".join(f"{field.name} (required)" if field.required else field.name for field in model.spec.fields)

@@ -5,9 +5,12 @@ from django.utils.safestring import SafeString
 
 from jobs import money
 
+# Django shows this for an empty field, but “None” for an empty method on a row's own page.
+EMPTY = "-"
 
-def dollars(micros: int | None) -> str | None:
-    return None if micros is None else money.as_text(micros)
+
+def dollars(micros: int | None) -> str:
+    return EMPTY if micros is None else money.as_text(micros)
 
 
 def pretty_json(value: object) -> SafeString:

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 
 from jobs.actions.files import retry_copy
+from jobs.admin.display import EMPTY
 from jobs.admin.filters import CopyFilter, VisibleProjects
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
@@ -20,8 +21,8 @@ class FileColumns:
         return f"Failed {asset.copy_failures} times: {asset.copy_error}" if asset.copy_is_failing else "Copying"
 
     @admin.display(description="Size")
-    def file_size(self, asset: Asset) -> str | None:
-        return None if asset.size is None else filesizeformat(asset.size)
+    def file_size(self, asset: Asset) -> str:
+        return EMPTY if asset.size is None else filesizeformat(asset.size)
 
 
 class FileInline(FileColumns, RecordInline):
@@ -56,8 +57,8 @@ class FileAdmin(FileColumns, RecordAdmin[Asset]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Asset]:
         return Asset.objects.visible_to(Actor.of(request))
 
-    def stored_as(self, asset: Asset) -> str | None:
-        return asset.file.name or None
+    def stored_as(self, asset: Asset) -> str:
+        return asset.file.name or EMPTY
 
     @admin.action(description="Retry the copy now")
     def retry(self, request: HttpRequest, assets: QuerySet[Asset]) -> None:

@@ -10,7 +10,7 @@ from jobs import wording
 from jobs.actions.cancel import cancel
 from jobs.actions.recheck import recheck
 from jobs.actions.resume import resume
-from jobs.admin.display import dollars, pretty_json
+from jobs.admin.display import EMPTY, dollars, pretty_json
 from jobs.admin.files import FileInline
 from jobs.admin.filters import VisibleProjects
 from jobs.models import Job, JobEvent, Workspace
@@ -83,23 +83,23 @@ class JobAdmin(RecordAdmin[Job]):
     def summary(self, job: Job) -> str:
         return Truncator(job.prompt).chars(60) or str(job)
 
-    def explanation(self, job: Job) -> str | None:
-        return wording.explanation(job, Workspace.load()) or None
+    def explanation(self, job: Job) -> str:
+        return wording.explanation(job, Workspace.load()) or EMPTY
 
-    def quote(self, job: Job) -> str | None:
+    def quote(self, job: Job) -> str:
         return dollars(job.quote_micros)
 
-    def reserved(self, job: Job) -> str | None:
+    def reserved(self, job: Job) -> str:
         return dollars(job.reserved_micros if job.cost_micros is None else None)
 
-    def cost(self, job: Job) -> str | None:
+    def cost(self, job: Job) -> str:
         return dollars(job.cost_micros)
 
     def asked_for(self, job: Job) -> str:
         return pretty_json(job.input)
 
-    def sent(self, job: Job) -> str | None:
-        return pretty_json(json.loads(bytes(job.body))) if job.body else None
+    def sent(self, job: Job) -> str:
+        return pretty_json(json.loads(bytes(job.body))) if job.body else EMPTY
 
     @admin.action(description="Check status")
     def check_status(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:

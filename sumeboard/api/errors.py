@@ -75,11 +75,13 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
     return refuse(404, "not_found", "The API has no such route. They are listed at /api/v1/docs.")
 
 
-def explain_wrong_method(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """ninja answers a wrong method in plain text, and has no hook for it."""
+def explain_http_faults(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """ninja answers a wrong method in plain text, and Django takes a chunked body for an empty one."""
 
     @wraps(view)
     def explained(request: HttpRequest, **path: Any) -> HttpResponse:
+        if "Transfer-Encoding" in request.headers:
+            return refuse(411, "length_required", "Send the body with a Content-Length, not in chunks.")
         response = view(request, **path)
         if isinstance(response, HttpResponseNotAllowed):
             allowed = response["Allow"]

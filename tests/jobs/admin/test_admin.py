@@ -45,7 +45,9 @@ def test_every_page_opens_and_shows_text_as_text(client, creator, engine):
     for model in admin.site._registry:
         for page in [url(model), *(url(model, "change", row.pk) for row in model.objects.all()[:1])]:
             response = client.get(page)
-            assert (page, response.status_code, "<b>bold" in response.text) == (page, 200, False)
+            assert response.status_code == 200, page
+            assert "<b>bold" not in response.text, page
+            assert ">None<" not in response.text, page
 
 
 def test_a_job_cannot_be_edited_added_or_deleted(client, make_job):
