@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "jobs",
     "sumeboard.accounts",
     "sumeboard.api",
+    "sumeboard.library",
     "sumeboard.ops",
     "sumeboard.studio",
 ]

@@ -6,6 +6,7 @@ from sumeboard.ops.views import healthz
 urlpatterns = [
     path("", include("sumeboard.studio.urls")),
     path("", include("sumeboard.accounts.urls")),
+    path("", include("sumeboard.library.urls")),
     path("", include("jobs.urls")),
     path("api/v1/", include("sumeboard.api.urls")),
     path("admin/", admin.site.urls),

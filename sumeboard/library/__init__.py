@@ -1,0 +1,1 @@
+"""Results and uploads as a team works with them: finding, culling, collecting, discussing and delivering."""

@@ -1,0 +1,3 @@
+from sumeboard.library.urls import grid, items, uploads
+
+urlpatterns = [*grid.urlpatterns, *items.urlpatterns, *uploads.urlpatterns]
