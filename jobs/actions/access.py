@@ -13,7 +13,7 @@ def find_job(actor: Actor, job_id: UUID) -> Job:
 
 
 def role_to_control(actor: Actor, job: Job) -> Role:
-    """Creators cancel and resume their own jobs, and managers anyone's."""
+    """Creators cancel their own jobs. Anyone else's, or one that may have been charged unseen, takes a manager."""
     return Role.CREATOR if job.user_id == actor.user.pk and not job.needs_consent else Role.MANAGER
 
 

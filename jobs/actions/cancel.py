@@ -10,6 +10,7 @@ from jobs.actions.access import find_job, role_to_control
 from jobs.actions.answers import Answer
 from jobs.engine import leases
 from jobs.engine.calls import in_seconds
+from jobs.engine.settle import HELD_LOOK_SECONDS
 from jobs.engine.watch import CLAIM_SECONDS, Read
 from jobs.models import Job, JobEvent, Queue, Status
 from jobs.models.jobs import JobQuerySet
@@ -62,7 +63,7 @@ def _cancel_here(actor: Actor, job: Job, accept_charge: bool) -> str | None:
         note = "Abandoned, accepting a possible charge."
         job.move(Status.CANCELED, note, by=actor.user, error_code="abandoned", error_message=note)
         job.book(job.reserved_micros, estimate=True)
-        job.change_quietly(due_at=None)
+        job.change_quietly(due_at=in_seconds(HELD_LOOK_SECONDS))
         return "Abandoned. Sume may have charged for it, so its price is booked as an estimate."
     if not job.unsettled and not job.sume_job_id:
         job.end_unaccepted(Status.CANCELED, UNSENT_NOTE, by=actor.user)

@@ -20,14 +20,15 @@ SECONDS_BETWEEN_READS = 1
 
 def recheck(actor: Actor, job_id: UUID) -> Answer:
     job = find_job(actor, job_id)
-    if not job.sume_job_id and not job.unsettled:
+    in_doubt = job.unsettled or job.abandoned
+    if not job.sume_job_id and not in_doubt:
         return Answer(job, "Sume never had this job." if job.terminal else "Sume has not been sent this job yet.")
     rested = Q(asked_at=None) | Q(asked_at__lte=in_seconds(-SECONDS_BETWEEN_READS))
     if not Job.objects.filter(rested, pk=job.pk).update(asked_at=timezone.now()):
         return Answer(job, f"Checked a moment ago: {wording.state(job).lower()}.")
 
     sume = upstream.sume().within(upstream.PATIENCE_SECONDS)
-    trouble = _look_up(job, sume) if job.unsettled else None
+    trouble = _look_up(job, sume) if in_doubt else None
     if job.sume_job_id:
         trouble = _read(job, sume)
     leases.summon_on_commit(Queue.JOBS)
@@ -39,7 +40,7 @@ def _look_up(job: Job, sume: Sume) -> str:
     search = settle.search([job], sume)
     with job.locked():
         settle.record_search(job, search)
-    if search.complete:
+    if search.lacks(job):
         return "Sume does not list this job so far. It was not sent again."
     return "Sume's job list could not be read, so it is still unknown whether Sume has this job."
 

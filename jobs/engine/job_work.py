@@ -67,13 +67,13 @@ class JobWork:
         return Workspace.load()
 
     def _reads(self, under_way: list[int]) -> Iterator[Read]:
-        due = Job.objects.due().filter(unsettled_since=None).exclude(pk__in=under_way).order_by("due_at")
+        due = Job.objects.due().exclude(sume_job_id=None).exclude(pk__in=under_way).order_by("due_at")
         for job in due[: MOST_READS - len(under_way)]:
             if read := Read.claim(job, self.sume):
                 yield read
 
     def _look_up(self, but: list[int]) -> Iterator[LookUp]:
-        due = Job.objects.due().exclude(unsettled_since=None).exclude(pk__in=but).order_by("due_at")
+        due = Job.objects.due().filter(sume_job_id=None).exclude(pk__in=but).order_by("due_at")
         if jobs := list(due[:MOST_LOOKED_UP]):
             due.filter(pk__in=[job.pk for job in jobs]).update(due_at=in_seconds(LOOK_AGAIN_SECONDS))
             yield LookUp(jobs, self.sume)

@@ -5,7 +5,7 @@ very send can clear that mark, and only if no earlier send was in doubt.
 """
 
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import transaction
@@ -79,8 +79,9 @@ class Send(Call[RemoteJob | SumeError]):
             _restrain_others(job, outcome, retry_at)
             with job.locked():
                 if job.status != Status.SUBMITTING or job.sends != self.number:
-                    return
-                if isinstance(outcome, OutcomeUnknown) or self.is_resend:
+                    if isinstance(outcome, OutcomeUnknown):
+                        _doubt_again(job)
+                elif isinstance(outcome, OutcomeUnknown) or self.is_resend:
                     _leave_unsettled(job, outcome, retry_at)
                 else:
                     _take_back(job, outcome, retry_at)
@@ -88,17 +89,17 @@ class Send(Call[RemoteJob | SumeError]):
 
 def _take_back(job: Job, error: SumeError, retry_at: datetime) -> None:
     """The only send in doubt was refused, so Sume has nothing."""
-    reason = {"error_code": error.code, "error_message": error.message}
-    settled = {"unsettled_since": None, "due_at": None, "send_over_at": timezone.now()}
+    reason: dict[str, Any] = {"error_code": error.code, "error_message": error.message}
+    settled: dict[str, Any] = {"unsettled_since": None, "may_resend": False, "due_at": None}
     if isinstance(error, Refused):
-        job.end_unaccepted(Status.FAILED, f"Sume refused the job: {error.message}", by=None, **reason)
+        job.end_unaccepted(Status.FAILED, f"Sume refused the job: {error.message}", **reason)
     elif job.canceling:
         job.end_unaccepted(Status.CANCELED, "Canceled; Sume had not accepted it.")
     elif isinstance(error, Blocked):
-        job.move(Status.HELD, f"Held: {error.message}", by=None, key_is_spent=error.spends_key, **reason, **settled)
+        job.move(Status.HELD, f"Held: {error.message}", key_is_spent=error.spends_key, **reason, **settled)
     else:
         note = f"Not accepted for now: {error.message}"
-        job.move(Status.WAITING, note, by=None, delay_code=error.code, send_after=retry_at, **settled)
+        job.move(Status.WAITING, note, delay_code=error.code, send_after=retry_at, **settled)
 
 
 def _leave_unsettled(job: Job, error: SumeError, retry_at: datetime) -> None:
@@ -106,13 +107,25 @@ def _leave_unsettled(job: Job, error: SumeError, retry_at: datetime) -> None:
     job.change(
         delay_code=error.code,
         send_after=retry_at,
-        send_over_at=job.send_over_at if error.code == "timeout" else timezone.now(),
+        send_over_at=_over_no_sooner(job) if error.code == "timeout" else timezone.now(),
+        may_resend=False,
         due_at=in_seconds(backoff(job.sends, first=1)),
     )
     job.note(f"{error.message} Whether a job exists is unknown, so it will be looked up.")
     if isinstance(error, Blocked) and error.spends_key:
         # Under this key Sume would only repeat itself, and under another it might charge twice.
         settle.hold(job, error.code, error.message, key_is_spent=True)
+
+
+def _doubt_again(job: Job) -> None:
+    """Others took this send to be over, but a frozen process may only now have made it. Earlier look-ups are void."""
+    if not job.sume_job_id and (job.unsettled or job.terminal):
+        job.change_quietly(send_over_at=_over_no_sooner(job), may_resend=False, due_at=timezone.now())
+
+
+def _over_no_sooner(job: Job) -> datetime:
+    now = timezone.now()
+    return max(job.send_over_at or now, now)
 
 
 def _restrain_others(job: Job, error: SumeError, retry_at: datetime) -> None:

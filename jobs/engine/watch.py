@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs.engine import leases
-from jobs.engine.calls import CALL_SECONDS, Call, in_seconds
+from jobs.engine.calls import CALL_SECONDS, Call, in_seconds, seconds_since
 from jobs.engine.outcomes import record_failed_read, record_report
 from jobs.models import Job, Queue
 from jobs.models.jobs import JobQuerySet
@@ -15,6 +15,8 @@ from jobs.sume import Refused, RemoteJob, State, Sume, SumeError
 
 # If a read's outcome is never recorded, the job is read again after this long.
 CLAIM_SECONDS = 10
+# Only a frozen process records a read this late, and its news may be out of date.
+STALE_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Read(Call[Reading]):
         self.job = job
         self.sume = sume
         self.cancel = cancel
+        self.began = timezone.now()
 
     @classmethod
     def claim(cls, job: Job, sume: Sume) -> Self | None:
@@ -56,6 +59,8 @@ class Read(Call[Reading]):
             return Reading(error, refusal)
 
     def record(self, outcome: Reading) -> None:
+        if seconds_since(self.began) > STALE_SECONDS:
+            return
         job = self.job
         with job.locked():
             if outcome.cancel_refusal and job.canceling:

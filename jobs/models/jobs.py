@@ -177,6 +177,11 @@ class Job(models.Model):
         return self.unsettled_since is not None
 
     @property
+    def abandoned(self) -> bool:
+        """It was given up while unsettled, and Sume has still not shown whether it had it."""
+        return self.cost_is_estimate and not self.sume_job_id
+
+    @property
     def canceling(self) -> bool:
         return self.cancel_requested_at is not None and not self.terminal
 

@@ -1,4 +1,4 @@
-from typing import Self
+from __future__ import annotations
 
 from django.db import models
 
@@ -31,10 +31,10 @@ class Workspace(models.Model):
         return "Sume account"
 
     @classmethod
-    def load(cls) -> Self:
-        return cls._default_manager.get_or_create(pk=1)[0]
+    def load(cls) -> Workspace:
+        return cls.objects.get_or_create(pk=1)[0]
 
     @classmethod
-    def row(cls) -> models.QuerySet[Self]:
+    def row(cls) -> models.QuerySet[Workspace]:
         """For conditional updates."""
-        return cls._default_manager.filter(pk=cls.load().pk)
+        return cls.objects.filter(pk=cls.load().pk)
