@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from jobs.models.base import ProjectRows
-from jobs.models.jobs import Job
+from jobs.models.jobs import UNFINISHED, Job
 from sumeboard.accounts.models import Project, User
 
 # One or two broken downloads are ordinary, and not worth anyone's attention.
@@ -27,6 +27,12 @@ class AssetQuerySet(ProjectRows["Asset"]):
 
     def in_library(self) -> Self:
         return self.exclude(role=Asset.Role.POSTER).filter(trashed_at=None)
+
+    def in_trash(self) -> Self:
+        return self.filter(trashed_at__isnull=False, purged_at=None)
+
+    def needed_by_a_job(self) -> Self:
+        return self.filter(uses__job__status__in=UNFINISHED)
 
     def uncopied(self) -> Self:
         return self.filter(copy_due_at__isnull=False)

@@ -1,0 +1,128 @@
+"""Which part of the library a URL means. The grid, the viewer, ZIPs and the API all read it here."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from jobs.models import Asset, Job, Status
+from jobs.models.assets import AssetQuerySet
+from jobs.models.jobs import UNFINISHED, JobQuerySet
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.switcher import current_project
+from sumeboard.library import search
+from sumeboard.web.problems import Invalid
+
+ALL_PROJECTS = "all"
+UNDECIDED = "none"
+LONGEST_QUERY = 500
+CALENDAR = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+
+
+class Kind(models.TextChoices):
+    IMAGE = "image", "Images"
+    VIDEO = "video", "Video"
+    AUDIO = "audio", "Audio"
+    UPLOAD = "upload", "Uploads"
+
+
+class FileStatus(models.TextChoices):
+    STORED = "stored"
+    COPYING = "copying", "Not copied yet"
+    TRASHED = "trashed", "In the trash"
+
+
+class JobStatus(models.TextChoices):
+    """Work that has no file to show."""
+
+    UNFINISHED = "unfinished", "In progress"
+    FAILED = Status.FAILED.value
+    CANCELED = Status.CANCELED.value
+
+
+class Filters(forms.Form):
+    """`Filters(request.GET)`. Reading from one that is not valid raises `Invalid`."""
+
+    q = forms.CharField(required=False, max_length=LONGEST_QUERY)
+    project = forms.RegexField(rf"^({ALL_PROJECTS}|[0-9]{{1,18}})\Z", required=False)
+    person = forms.CharField(required=False, max_length=150)
+    model = forms.CharField(required=False, max_length=200)
+    kind = forms.ChoiceField(required=False, choices=Kind.choices)
+    status = forms.ChoiceField(required=False, choices=[*FileStatus.choices, *JobStatus.choices])
+    verdict = forms.ChoiceField(required=False, choices=[*Asset.Verdict.choices, (UNDECIDED, "Undecided")])
+    since = forms.DateField(required=False, validators=CALENDAR)
+    until = forms.DateField(required=False, validators=CALENDAR)
+    collection = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Invalid({name: str(faults[0]) for name, faults in self.errors.items()})
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+    @property
+    def shows_jobs(self) -> bool:
+        return self.chosen.get("status") in JobStatus.values
+
+    @property
+    def shows_trash(self) -> bool:
+        return self.chosen.get("status") == FileStatus.TRASHED
+
+    def project_id(self, actor: Actor) -> int | None:
+        """None means all. Unless a project or a collection is named, it is the switcher's."""
+        if named := self.chosen.get("project"):
+            return None if named == ALL_PROJECTS else int(named)
+        project = None if "collection" in self.chosen else current_project(actor)
+        return project.pk if project else None
+
+    def assets(self, actor: Actor) -> AssetQuerySet:
+        """Newest first, by primary key."""
+        chosen = self.chosen
+        assets = Asset.objects.visible_to(actor).filter(self._who_and_when(actor)).order_by("-pk")
+        if self.shows_jobs:
+            return assets.none()
+        assets = assets.in_trash() if self.shows_trash else assets.in_library()
+        if chosen.get("status") == FileStatus.COPYING:
+            assets = assets.uncopied()
+        elif chosen.get("status") == FileStatus.STORED:
+            assets = assets.exclude(file="")
+        if kind := chosen.get("kind"):
+            assets = assets.filter(
+                Q(role=Asset.Role.UPLOAD) if kind == Kind.UPLOAD else Q(content_type__startswith=kind)
+            )
+        if verdict := chosen.get("verdict"):
+            assets = assets.filter(verdict="" if verdict == UNDECIDED else verdict)
+        assets = assets.filter(self._lookups(model="job__model", collection="collections"))
+        return search.matching(assets, chosen["q"]) if "q" in chosen else assets
+
+    def jobs(self, actor: Actor) -> JobQuerySet:
+        """What a `JobStatus` shows in place of files, newest first."""
+        chosen = self.chosen
+        statuses = UNFINISHED if chosen["status"] == JobStatus.UNFINISHED else [chosen["status"]]
+        jobs = Job.objects.visible_to(actor).filter(self._who_and_when(actor), status__in=statuses).order_by("-pk")
+        if "collection" in chosen or chosen.get("verdict") in Asset.Verdict.values:
+            return jobs.none()
+        # The search index is of files. These jobs are few, and their status has an index.
+        words = [Q(prompt__icontains=word) for word in chosen.get("q", "").split()]
+        return jobs.filter(self._lookups(model="model", kind="kind"), *words)
+
+    def _who_and_when(self, actor: Actor) -> Q:
+        condition = self._lookups(person="user__username")
+        if (project_id := self.project_id(actor)) is not None:
+            condition &= Q(project=project_id)
+        if since := self.chosen.get("since"):
+            condition &= Q(created_at__gte=_midnight(since))
+        if until := self.chosen.get("until"):
+            condition &= Q(created_at__lt=_midnight(until + timedelta(days=1)))
+        return condition
+
+    def _lookups(self, **lookups: str) -> Q:
+        return Q(**{lookups[name]: value for name, value in self.chosen.items() if name in lookups})
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))
