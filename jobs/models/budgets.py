@@ -10,9 +10,17 @@ from django.utils import timezone
 
 from jobs.models.ledger import LedgerEntry
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Project, Token, User
+from sumeboard.accounts.models import Membership, Project, Role, Token, User
 
 SITE_WIDE = Q(project=None, user=None, token=None)
+
+
+def people_working_only_for(actor: Actor) -> models.QuerySet[User]:
+    """A person's cap holds in every project, so it is a manager's business only if they manage all of that person's."""
+    managed = actor.projects(Role.MANAGER)
+    elsewhere = Membership.objects.exclude(project__in=managed).values("user")
+    people = User.objects.filter(pk__in=Membership.objects.filter(project__in=managed).values("user"))
+    return people.exclude(Q(pk__in=elsewhere) | Q(pk=actor.user.pk) | Q(is_superuser=True))
 
 
 class BudgetQuerySet(models.QuerySet["Budget"]):
@@ -21,7 +29,8 @@ class BudgetQuerySet(models.QuerySet["Budget"]):
         if actor.sees_all_money:
             return self.all()
         own = Q(user=actor.user) | (Q(token=actor.token) if actor.token else Q(token__user=actor.user))
-        return self.filter(SITE_WIDE | own | Q(project__in=actor.projects()) | Q(project__in=actor.money_projects()))
+        projects = Q(project__in=actor.projects()) | Q(project__in=actor.money_projects())
+        return self.filter(SITE_WIDE | own | projects | Q(user__in=people_working_only_for(actor)))
 
     def applying_to(self, project_id: int, user_id: int, token_id: int | None) -> Self:
         applies = SITE_WIDE | Q(project=project_id) | Q(user=user_id)
@@ -76,7 +85,13 @@ class Budget(models.Model):
     def who_can_raise_it(self) -> str:
         if self.project_id:
             return "A manager of the project"
-        return "The token’s owner" if self.token_id else "An administrator or finance"
+        if self.token_id:
+            return "The token’s owner"
+        return (
+            "An administrator, finance or the manager of all their projects"
+            if self.user_id
+            else "An administrator or finance"
+        )
 
     @property
     def since(self) -> date | None:

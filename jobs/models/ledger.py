@@ -57,8 +57,8 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
         for start in range(0, len(jobs), JOBS_PER_QUERY):
             some = jobs[start : start + JOBS_PER_QUERY]
             booked: dict[int, Counter[tuple[int, bool]]] = defaultdict(Counter)
-            earlier = self.filter(job__in=[job.pk for job in some]).values_list("job", "project", "kind", "micros")
-            for job_id, project_id, kind, micros in earlier:
+            earlier = LedgerEntry.objects.filter(job__in=[job.pk for job in some])
+            for job_id, project_id, kind, micros in earlier.values_list("job", "project", "kind", "micros"):
                 booked[job_id][project_id, kind in SPENDING] += micros
             self.bulk_create(entry for job in some for entry in _differences(job, booked[job.pk], reason, by))
 

@@ -1,0 +1,1 @@
+"""Running a team: its people and invitations, projects, tokens, inbox and audit log."""

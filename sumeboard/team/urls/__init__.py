@@ -1,0 +1,3 @@
+from sumeboard.team.urls import inbox, people, projects, tokens
+
+urlpatterns = [*people.urlpatterns, *projects.urlpatterns, *tokens.urlpatterns, *inbox.urlpatterns]
