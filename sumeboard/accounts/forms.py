@@ -12,6 +12,10 @@ class SignInForm(Styled, AuthenticationForm):
 
 
 class FirstAdministratorForm(Styled, UserCreationForm[User]):
+    password1, password2 = UserCreationForm.create_password_fields(label2="Password again")
+    password1.help_text = "At least 8 characters, and not a common one."
+    password2.help_text = ""
+
     class Meta(UserCreationForm.Meta):
         model = User
         help_texts = {"username": ""}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 def compose(page, prompt, kind="Image"):
     """Fills in the composer, and returns the Generate button once it is ready."""
     page.get_by_role("radiogroup").get_by_text(kind).click()
-    expect(page.get_by_label("Seconds")).to_have_count(kind == "Video")
+    expect(page.get_by_label("Seconds")).to_have_count(1 if kind == "Video" else 0)
     page.get_by_label("Prompt").fill(prompt)
     expect(page.locator("#composer[data-resting]")).to_have_count(0)
     return page.get_by_role("button", name="Generate")

@@ -13,8 +13,10 @@ from tests.site import PASSWORD, Site
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# What htmx logs when a newer request, or leaving the page, cuts one short.
+ABANDONED_REQUEST = ("htmx:sendAbort", "htmx:afterRequest")
 # Only ends a test that would otherwise hang.
-PATIENCE_MS = 45_000
+PATIENCE_MS = 15_000
 
 
 @pytest.fixture(scope="session")
@@ -55,8 +57,8 @@ def signed_in(site, browser, first_run):
         link = re.search(r"http://\S+/first-run/\S+", site.output())[0]
         page.goto(link)
         page.get_by_label("Username").fill("producer")
-        page.get_by_label("Password:", exact=True).fill(PASSWORD)
-        page.get_by_label("Password confirmation").fill(PASSWORD)
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
+        page.get_by_label("Password again").fill(PASSWORD)
         page.get_by_role("button", name="Create account").click()
         expect(page.get_by_role("button", name="Generate")).to_be_visible()
         first_run.update(link=link, state=page.context.storage_state())
@@ -69,7 +71,7 @@ def console_errors():
     """Script errors, policy violations and failed requests. A test that expects some removes them."""
     errors = []
     yield errors
-    assert errors == []
+    assert [error for error in errors if not error.startswith(ABANDONED_REQUEST)] == []
 
 
 @pytest.fixture

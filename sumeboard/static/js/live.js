@@ -35,17 +35,3 @@ addEventListener("done", refresh);
 addEventListener("online", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 schedule();
-
-function announce(node, next) {
-  const words = next.dataset?.announce;
-  if (words && words !== node.dataset.announce) document.getElementById("announcer").textContent = words;
-}
-
-// What the person has started, opened or typed outlives a redraw.
-Object.assign(Idiomorph.defaults.callbacks, {
-  beforeNodeMorphed(node, next) {
-    announce(node, next);
-    return !(node instanceof HTMLMediaElement && (node.played.length || !node.paused) && !node.error);
-  },
-  beforeAttributeUpdated: (name) => !["open", "checked", "value"].includes(name),
-});
