@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,9 @@ from jobs.models import Quote
 from jobs.sume import Refused, SumeError
 
 FRESH_SECONDS = 600
-IMAGE_FIELDS = frozenset({"image_url", "image_urls", "end_image_url", "reference_image_urls", "mask_url"})
+IMAGE_FIELDS = frozenset(
+    {"image_url", "image_urls", "end_image_url", "reference_image_urls", "mask_url", "mask_image_url"}
+)
 
 
 def fingerprint(model_id: str, inputs: Mapping[str, Any]) -> str:
@@ -41,9 +44,13 @@ class Pricer:
             self._known[key] = self._look_up(key, model_id, inputs)
         return self._known[key]
 
+    def _may_ask(self) -> bool:
+        """Not once Sume has failed us, or has said that the write budget is spent."""
+        return self._sume_answers and self._sume.rest.writes <= time.time()
+
     def _look_up(self, key: str, model_id: str, inputs: Mapping[str, Any]) -> int | None:
         last = Quote.objects.filter(pk=key).first()
-        if self._sume_answers and not (last and seconds_since(last.quoted_at) < FRESH_SECONDS):
+        if self._may_ask() and not (last and seconds_since(last.quoted_at) < FRESH_SECONDS):
             try:
                 micros = self._sume.estimate(model_id, inputs)
             except Refused:

@@ -19,6 +19,8 @@ HEADERS = {
 
 def serve(request: HttpRequest, asset: Asset, *, thumbnail: bool = False, download: bool = False) -> HttpResponse:
     """Honours Range. An image with no thumbnail stands in for it, and Sume's link for a file not yet copied."""
+    if asset.purged_at:
+        raise NotFound("This file was deleted.")
     if thumbnail and asset.thumbnail:
         file, content_type = asset.thumbnail, "image/webp"
     elif thumbnail and not asset.is_image:
@@ -32,6 +34,8 @@ def serve(request: HttpRequest, asset: Asset, *, thumbnail: bool = False, downlo
 
     if not isinstance(file.storage, FileSystemStorage):
         return HttpResponseRedirect(file.url, headers={"Cache-Control": "no-store"})
+    if not file.storage.exists(str(file)):
+        raise NotFound("This file is missing from storage. Ask an administrator to restore it from a backup.")
     is_media = content_type.partition("/")[0] in ("image", "video", "audio")
     is_media = is_media and content_type.isascii() and content_type.isprintable()
     response = FileResponse(

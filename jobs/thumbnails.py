@@ -5,6 +5,8 @@ from typing import IO
 from PIL import Image, ImageOps
 
 SIDE = 800
+# Pillow knows dozens more, some of which it hands to outside programs.
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Thumbnail:
 def thumbnail_of(file: IO[bytes]) -> Thumbnail | None:
     """None for what Pillow cannot draw, such as SVG or video."""
     try:
-        with Image.open(file) as opened:
+        with Image.open(file, formats=FORMATS) as opened:
             image = ImageOps.exif_transpose(opened)
             size, webp = image.size, io.BytesIO()
             image = image.convert("RGBA" if image.has_transparency_data else "RGB")

@@ -126,5 +126,6 @@ def _shortfall(job: Job) -> str:
     if made >= job.outputs_asked:
         return ""
     files = f"only {made} of the {job.outputs_asked} files asked for" if made else "no files"
-    charged = "" if job.cost_micros is None else f" It charged {money.as_text(job.cost_micros)}."
-    return f"Sume returned {files}.{charged}"
+    if job.cost_micros is None or job.cost_is_estimate:
+        return f"Sume returned {files}, and has not confirmed the cost."
+    return f"Sume returned {files}. It charged {money.as_text(job.cost_micros)}."

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, InterfaceError, close_old_connections
 
 from jobs.models import Job
 from sumeboard.accounts.actor import Actor
@@ -38,7 +38,7 @@ def find_jobs(actor: Actor, job_ids: Sequence[UUID]) -> list[Job]:
 async def until_ended(jobs: Collection[Job], wait_for: WaitFor, seconds: float) -> bool:
     """Wait for jobs from `find_jobs`, holding no thread or connection. False if the time ran out first."""
     wait = Wait({job.pk for job in jobs}, wait_for)
-    if wait.is_over({job.pk for job in jobs if not job.terminal}):
+    if not jobs or wait.is_over({job.pk for job in jobs if not job.terminal}):
         return True
     watcher = _watchers.setdefault(asyncio.get_running_loop(), Watcher())
     watcher.add(wait)
@@ -84,7 +84,7 @@ class Watcher:
         while self.waits:
             try:
                 await self._look(list(self.waits))
-            except DatabaseError:
+            except (DatabaseError, InterfaceError):
                 logger.exception("Waits could not read the database, and go on.")
             await asyncio.sleep(POLL_SECONDS)
 

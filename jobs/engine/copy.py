@@ -21,6 +21,7 @@ MISMATCHES_TO_KEEP = 5
 CLAIM_SECONDS = 10
 LONGEST_PAUSE_SECONDS = 600
 NO_SPACE_SECONDS = 10
+ERROR_PAGE_TYPES = frozenset({"text/html", "text/xml", "application/xml", "application/json"})
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,9 @@ class Copy(Call[Stored | NotStored]):
 
     def _fault_in(self, download: Download) -> NotStored | None:
         asset = self.asset
-        is_web_page = download.content_type == "text/html" != asset.content_type and download.sha256 != asset.sha256
-        if is_web_page or not download.size:
+        is_vouched_for = self._matches(download) and (asset.sha256 or asset.size)
+        looks_like_an_error = download.content_type in ERROR_PAGE_TYPES - {asset.content_type}
+        if not download.size or (looks_like_an_error and not is_vouched_for):
             return NotStored("Sume's file host sent an error page or nothing in place of the file.")
         as_always = download.sha256 == asset.mismatch_sha256 and asset.mismatches + 1 >= MISMATCHES_TO_KEEP
         if self._matches(download) or as_always:
@@ -85,7 +87,7 @@ class Copy(Call[Stored | NotStored]):
         return Stored(columns | {"file": staged.store(stem + asset.extension)})
 
     def record(self, outcome: Stored | NotStored) -> None:
-        job = Job.objects.filter(pk=self.asset.job_id)
+        job = Job.objects.filter(assets=self.asset)
         with transaction.atomic():
             job.touch()
             if isinstance(outcome, Stored):

@@ -7,15 +7,19 @@ import math
 from collections.abc import Iterator
 
 from django.db.models import Count, F, Max, Min, Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from jobs.models import Batch, Job, Status, Workspace
 from jobs.models.jobs import AT_SUME, JobQuerySet
 from jobs.sume import Limits
+from jobs.sume.errors import UNKNOWN_JOB
 from sumeboard.accounts.models import User
 
 # If Sume answers nothing but errors, sending stops here and the rest of the backlog stays certain.
 MOST_UNSETTLED = 20
+# A job that Sume keeps denying, as after a change of workspace, is still read but no longer holds a slot.
+DENIALS_TO_FREE_A_SLOT = 5
 # From a render's end until we know of it, at the usual poll hint.
 NOTICE_SECONDS = 2
 # Renders do not end evenly.
@@ -37,14 +41,15 @@ def next_to_send(workspace: Workspace, most: int) -> Iterator[Job]:
     if most <= 0 or workspace.paused_at or (workspace.send_after and workspace.send_after > now):
         return
     over = Q(status=Status.SUBMITTING, send_over_at__lte=now)
+    denied = Q(delay_code__in=UNKNOWN_JOB, failed_reads__gte=DENIALS_TO_FREE_A_SLOT)
     counts = Job.objects.filter(status__in=(Status.SUBMITTING, *AT_SUME)).aggregate(
-        all=Count("pk"), unsettled=Count("pk", filter=over)
+        in_flight=Count("pk", filter=~over & ~denied), unsettled=Count("pk", filter=over)
     )
-    room = min(most, window(workspace) - (counts["all"] - counts["unsettled"]))
-    ready = Job.objects.filter(Q(send_after=None) | Q(send_after__lte=now))
+    room = min(most, window(workspace) - counts["in_flight"])
+    ready = Job.objects.filter(_not_delayed())
     lines = [ready.filter(status=Status.SUBMITTING, may_resend=True)]
     if counts["unsettled"] < MOST_UNSETTLED:
-        lines += [ready.filter(status=Status.WAITING, batch=None), ready.filter(status=Status.WAITING)]
+        lines += [ready.filter(status=Status.WAITING, batch__isnull=single) for single in (True, False)]
     for line in lines:
         if room <= 0:
             return
@@ -63,7 +68,11 @@ def first_turn(user: User, batch: Batch | None) -> int:
     lane = waiting.filter(batch=batch) if batch else waiting.filter(user=user)
     if (last := lane.aggregate(turn=Max("turn"))["turn"]) is not None:
         return int(last) + 1
-    return int(waiting.filter(send_after=None).aggregate(turn=Min("turn"))["turn"] or 0)
+    return int(waiting.aggregate(turn=Coalesce(Min("turn", filter=_not_delayed()), Min("turn")))["turn"] or 0)
+
+
+def _not_delayed() -> Q:
+    return Q(send_after=None) | Q(send_after__lte=timezone.now())
 
 
 def learn_limits(limits: Limits | None) -> None:

@@ -35,18 +35,16 @@ class Slice:
             return
         pool = ThreadPoolExecutor(self.work.threads)
         try:
-            try:
-                self._take_work(pool)
-            except Exception:
-                logger.exception("The %s slice failed, and leaves its work to the next.", self.queue)
-            else:
-                leases.release(self.queue, self.id)
-                # Asked after the release, so that work which came a moment ago is not left with nobody.
-                if self.work.is_pending():
-                    leases.summon(self.queue)
-            self._drain()
+            self._take_work(pool)
+            leases.release(self.queue, self.id)
+            # Asked after the release, so that work which came a moment ago is not left with nobody.
+            if self.work.is_pending():
+                leases.summon(self.queue)
+        except Exception:
+            logger.exception("The %s slice failed, and leaves its work to the next.", self.queue)
         finally:
             pool.shutdown(wait=False)
+        self._drain()
 
     def _take_work(self, pool: ThreadPoolExecutor) -> None:
         deadline = time.monotonic() + self.work.taking_seconds

@@ -41,6 +41,8 @@ class Track:
     pages: int = 1
     # None before the first sweep. A job is cued only as it leaves, so a list that lags cannot cause a storm of reads.
     listed: set[str] | None = None
+    # Jobs that the last sweep should have shown and did not. They are read singly, so they pay for no sweep.
+    missed: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -84,6 +86,7 @@ class Sweep(Call[Listing | SumeError]):
                     record_start(job)
         self._count_as_read(seen)
         self.track.pages, self.track.listed = outcome.pages, outcome.ids
+        self.track.missed = {id_ for id_, job in self.watched.items() if job.status == self.track.state} - outcome.ids
 
     def _gone_from(self, listed: set[str]) -> list[int]:
         before = self.track.listed
@@ -118,9 +121,13 @@ class Sweeper:
         rows = Job.objects.at_sume().values_list("sume_job_id", "pk", "status", "poll_hint", "accepted_at")
         watched = {str(id_): Watched(pk, status, poll_interval(hint, at)) for id_, pk, status, hint, at in rows}
         busy = [sweep.track.state for sweep in under_way]
-        for track, period in self._periods(list(watched.values())):
+        covered = [job for id_, job in watched.items() if id_ not in self._track_of(job).missed]
+        for track, period in self._periods(covered):
             if track.state not in busy and _has_rested(track, period):
                 yield Sweep(track, watched, sume)
+
+    def _track_of(self, job: Watched) -> Track:
+        return self.queued if job.status == Status.QUEUED else self.processing
 
     def _periods(self, jobs: list[Watched]) -> list[tuple[Track, float]]:
         """How often each state can be swept. Never, if single reads would be cheaper."""

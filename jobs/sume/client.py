@@ -159,10 +159,8 @@ class Sume:
         url = f"{self.base_url}/v1{path}"
         response, content = self._exchange(method, url, content=body, params=params, headers=sent_headers)
 
-        answer = Wire(None)
-        with suppress(ValueError):
-            # Sume's words are shown and stored, so an echo of the key must not survive.
-            answer = Wire(json.loads(content.replace(self._api_key.encode(), b"[API key]")))
+        # Sume's words are shown and stored, so an echo of the key must not survive.
+        answer = Wire.decode(content.replace(self._api_key.encode(), b"[API key]"))
         got_headers = Wire(dict(response.headers))
         error = None
         if not response.is_success:

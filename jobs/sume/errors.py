@@ -64,6 +64,7 @@ EMPTY_BALANCE = frozenset({"insufficient_funds", "insufficient_credits"})
 SPEND_LIMIT = "api_key_spend_limit_exceeded"
 SPENDS_KEY = EMPTY_BALANCE | {SPEND_LIMIT}
 FULL_QUEUE = frozenset({"queue_full", "concurrency_limit_reached"})
+UNKNOWN_JOB = frozenset({"not_found", "job_not_found"})
 TOO_LATE_TO_CANCEL = frozenset({"job_generation_already_started", "job_not_cancelable"})
 RETRYABLE_IF_SAID = frozenset({"provider_submission_failed", "media_read_unavailable"})
 PARTICULAR_TO_A_JOB = RETRYABLE_IF_SAID | {"provider_capacity_exceeded"}

@@ -9,10 +9,14 @@ from typing import IO
 
 import httpx
 
+from jobs.sume.values import bare_type
+from jobs.sume.wire import Wire
+
 MAX_BYTES = 2 * 1024**3
 MAX_SECONDS = 600
 MAX_REDIRECTS = 5
 TIMEOUT = httpx.Timeout(30, connect=10)
+NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 class TransferFailed(Exception):
@@ -56,7 +60,7 @@ class MediaHost:
             raise TransferFailed("The link is not an HTTPS address.")
         url = httpx.URL(link)
         # A name that resolves elsewhere a moment later gains nothing: that host would fail the certificate check.
-        if not self._is_local_sume(url) and not all(map(_is_public, addresses_of(url.host))):
+        if not self._is_local_sume(url) and not all(map(_is_public, addresses_of(url.raw_host.decode()))):
             raise TransferFailed("The link leads to a private address.")
 
     def _is_local_sume(self, url: httpx.URL) -> bool:
@@ -73,22 +77,26 @@ def addresses_of(host: str) -> list[str]:
 
 def _is_public(text: str) -> bool:
     address = ipaddress.ip_address(text)
-    if isinstance(address, ipaddress.IPv6Address) and address.ipv4_mapped:
-        address = address.ipv4_mapped
-    return address.is_global and not address.is_multicast
+    if isinstance(address, ipaddress.IPv6Address):
+        if address.is_site_local:
+            return False
+        # These forms lead on to the IPv4 address inside them.
+        translated = ipaddress.IPv4Address(address.packed[-4:]) if address in NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or translated or address
+    return address.is_global and not (address.is_multicast or address.is_reserved)
 
 
 def _receive(response: httpx.Response, into: IO[bytes]) -> Download:
     if response.status_code != httpx.codes.OK:
         raise TransferFailed(f"Sume's file host answered HTTP {response.status_code}.")
+    announced = Wire(dict(response.headers)).count("content-length") or 0
     digest, size, deadline = hashlib.sha256(), 0, time.monotonic() + MAX_SECONDS
     for chunk in response.iter_bytes():
         size += len(chunk)
-        if size > MAX_BYTES:
+        if max(size, announced) > MAX_BYTES:
             raise TransferFailed(f"The file is over the limit of {MAX_BYTES // 1024**3} GiB.")
         if time.monotonic() > deadline:
             raise TransferFailed(f"The download took over {MAX_SECONDS // 60} minutes.")
         digest.update(chunk)
         into.write(chunk)
-    content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()[:100]
-    return Download(size, digest.hexdigest(), content_type)
+    return Download(size, digest.hexdigest(), bare_type(response.headers.get("content-type", "")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mimetypes
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -141,6 +142,15 @@ class Balance:
     used_this_month_micros: int | None = None
 
 
+def bare_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()[:100]
+
+
+def _type_by_extension(url: str) -> str:
+    """Sume need not state a type, and a page cannot show a file without one."""
+    return mimetypes.types_map.get("." + url.partition("?")[0].rpartition(".")[2].lower(), "")
+
+
 def parse_artifacts(result: Wire) -> tuple[Artifact, ...] | None:
     """Outputs and posters. Other intermediate stages are dropped."""
     if (listed := result.items("artifacts")) is None:
@@ -150,7 +160,7 @@ def parse_artifacts(result: Wire) -> tuple[Artifact, ...] | None:
         Artifact(
             id=(item.text("id") or item.text("url"))[-200:],
             url=item.text("url"),
-            content_type=item.text("content_type").partition(";")[0].strip().lower()[:100],
+            content_type=bare_type(item.text("content_type")) or _type_by_extension(item.text("url")),
             size=item.count("size_bytes"),
             sha256=item.text("checksum_sha256").lower()[:64],
             is_poster=item.text("stage") == "poster" or (has_video and item.text("type") == "image"),

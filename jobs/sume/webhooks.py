@@ -1,7 +1,6 @@
 """Sume's signed deliveries."""
 
 import hmac
-import json
 import time
 from collections.abc import Mapping
 
@@ -22,7 +21,4 @@ def is_authentic(body: bytes, headers: Mapping[str, str], secret: str) -> bool:
 
 
 def job_named_in(body: bytes) -> str:
-    try:
-        return Wire(json.loads(body)).text("job_id")
-    except ValueError:
-        return ""
+    return Wire.decode(body).text("job_id")

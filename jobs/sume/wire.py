@@ -1,16 +1,26 @@
 """Tolerant reading of Sume's JSON, which changes often: a member of the wrong type counts as absent."""
 
+import json
 import math
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, Self
 
 LONGEST_TEXT = 4000
+LARGEST_COUNT = 2**48
 
 
 class Wire:
     def __init__(self, value: object) -> None:
         self.raw: Mapping[str, Any] = value if isinstance(value, dict) else {}
+
+    @classmethod
+    def decode(cls, content: bytes) -> Self:
+        """Empty for whatever is not a JSON object."""
+        try:
+            return cls(json.loads(content))
+        except (ValueError, RecursionError):
+            return cls(None)
 
     def __bool__(self) -> bool:
         return bool(self.raw)
@@ -45,11 +55,11 @@ class Wire:
 
     def count(self, name: str) -> int | None:
         number = self.number(name)
-        return int(number) if number is not None and 0 <= number < 2**48 else None
+        return int(number) if number is not None and 0 <= number < LARGEST_COUNT else None
 
     def dollars_as_micros(self, name: str) -> int | None:
         number = self.number(name)
-        return None if number is None else round(number * 1_000_000)
+        return round(number * 1_000_000) if number is not None and abs(number) * 1_000_000 < LARGEST_COUNT else None
 
     def moment(self, name: str) -> datetime | None:
         try:
