@@ -43,7 +43,7 @@ REPLIES = st.one_of(
     st.sampled_from([None, ("unknown_state", True)]),
 )
 READ_FAULTS = st.none() | st.sampled_from(["not_found", "rate_limited", "html", "drop", "unknown_state", "corrupt"])
-FATES = st.just("finish") | st.sampled_from(["crash before", "crash after", "freeze before", "freeze after"])
+FATES = st.just("finish") | st.sampled_from(["crash before", "crash after", "freeze before", "freeze after", "stall"])
 SECONDS = st.sampled_from([0.1, 2, 13, 31, 61, 91])
 JUMPS = st.sampled_from([601, HOUR - 70, HOUR, DAY])
 PROMPTS = st.sampled_from(["a boat", "a slow boat #slow", "#fail", "#empty"])
@@ -79,8 +79,11 @@ class Money(RuleBasedStateMachine):
         client = stack.enter_context(httpx.Client(transport=router))
         stack.enter_context(mock.patch.object(upstream, "http", return_value=client))
 
-    @initialize(habits=HABITS, busy=st.booleans(), prompt=PROMPTS, reply=REPLIES, fate=FATES)
-    def begin(self, habits, busy, prompt, reply, fate):
+    @initialize(
+        habits=HABITS, busy=st.booleans(), prompt=PROMPTS, reply=REPLIES, fate=FATES, pause=st.sampled_from([2, HOUR])
+    )
+    def begin(self, habits, busy, prompt, reply, fate, pause):
+        self.last_pause = pause
         self.list_allowed, self.key_memory = habits
         self.use_account(PORTS[0])
         self.sume.switches.running_limit = 0 if busy else 2
@@ -143,6 +146,9 @@ class Money(RuleBasedStateMachine):
                     self.perform(call)
                 case "freeze before":
                     self.frozen.append(partial(self.complete, call))
+                case "stall":  # long enough for another slice to look the job up, but not to void the call
+                    self.work_for_a_while(None, None, "finish", 13)
+                    self.complete(call)
                 case "freeze after":
                     self.frozen.append(partial(call.record, self.perform(call)))
         self.clear_faults()
@@ -239,12 +245,14 @@ class Money(RuleBasedStateMachine):
 
     def recover(self):
         """The faults stop. The engine must put everything right, under each account that was used."""
+        self.work_for_a_while(None, None, "finish", self.last_pause)
         while self.frozen:
             self.wake(0, None)
         for account in self.accounts.values():
             account.switches.update({"list_allowed": True, "running_limit": 2})
         self.list_allowed = True
         resume_sending(self.manager)
+        self.promises_are_kept()
         pauses = [61, 61, 91, 601, HOUR, HOUR]
         for port, seconds in itertools.product(list(self.accounts) * 3, pauses):
             if not any(self.loose_ends()):

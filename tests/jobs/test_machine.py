@@ -11,7 +11,7 @@ from jobs.engine import send, watch
 from jobs.models import Status
 from tests.jobs.machine import BrokenPromise, Money
 
-RUNS = int(os.environ.get("MACHINE_RUNS", "50"))
+RUNS = int(os.environ.get("MACHINE_RUNS", "40"))
 SEED = int(os.environ.get("MACHINE_SEED", "1"))
 
 

@@ -219,7 +219,10 @@ class TestOnceSumeHasTheJob:
 
     def test_one_failed_read_after_a_day_offline_does_not_lose_the_cost(self, uncaptured, sandbox, engine, clock):
         clock.shift(DAY)
-        sandbox.inject("job", "html")
+        for route in ("job", "status"):
+            sandbox.inject(route, "html")
+        engine.run(HOUR, every=HOUR)
+        assert fresh(uncaptured).cost_is_estimate
         engine.run(2 * HOUR, every=HOUR)
         assert_paid_once_and_collected(uncaptured, sandbox)
 
