@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_save
+
+
+class LibraryConfig(AppConfig):
+    name = "sumeboard.library"
+
+    def ready(self) -> None:
+        from sumeboard.library.search import index_on_save  # noqa: PLC0415
+
+        # A signal, because results are recorded by `jobs`, which knows nothing of the library.
+        post_save.connect(index_on_save, sender="jobs.Asset")
