@@ -6,7 +6,7 @@ class LibraryConfig(AppConfig):
     name = "sumeboard.library"
 
     def ready(self) -> None:
-        from sumeboard.library.search import index_on_save  # noqa: PLC0415
+        from sumeboard.library.search import index_on_save
 
         # A signal, because results are recorded by `jobs`, which knows nothing of the library.
         post_save.connect(index_on_save, sender="jobs.Asset")

@@ -18,7 +18,6 @@ from sumeboard.library import search
 from sumeboard.web.problems import Invalid
 
 ALL_PROJECTS = "all"
-UNDECIDED = "none"
 LONGEST_QUERY = 500
 CALENDAR = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
 
@@ -28,6 +27,12 @@ class Kind(models.TextChoices):
     VIDEO = "video", "Video"
     AUDIO = "audio", "Audio"
     UPLOAD = "upload", "Uploads"
+
+
+class Verdict(models.TextChoices):
+    PICKED = Asset.Verdict.PICKED.value
+    REJECTED = Asset.Verdict.REJECTED.value
+    UNDECIDED = "undecided"
 
 
 class FileStatus(models.TextChoices):
@@ -53,7 +58,7 @@ class Filters(forms.Form):
     model = forms.CharField(required=False, max_length=200)
     kind = forms.ChoiceField(required=False, choices=Kind.choices)
     status = forms.ChoiceField(required=False, choices=[*FileStatus.choices, *JobStatus.choices])
-    verdict = forms.ChoiceField(required=False, choices=[*Asset.Verdict.choices, (UNDECIDED, "Undecided")])
+    verdict = forms.ChoiceField(required=False, choices=Verdict.choices)
     since = forms.DateField(required=False, validators=CALENDAR)
     until = forms.DateField(required=False, validators=CALENDAR)
     collection = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
@@ -73,10 +78,11 @@ class Filters(forms.Form):
         return self.chosen.get("status") == FileStatus.TRASHED
 
     def project_id(self, actor: Actor) -> int | None:
-        """None means all. Unless a project or a collection is named, it is the switcher's."""
+        """None means all. Unless one is named, it is the collection's, or else the switcher's."""
         if named := self.chosen.get("project"):
             return None if named == ALL_PROJECTS else int(named)
-        project = None if "collection" in self.chosen else current_project(actor)
+        collection = self.chosen.get("collection")
+        project = actor.projects().filter(collections=collection).first() if collection else current_project(actor)
         return project.pk if project else None
 
     def assets(self, actor: Actor) -> AssetQuerySet:
@@ -95,7 +101,7 @@ class Filters(forms.Form):
                 Q(role=Asset.Role.UPLOAD) if kind == Kind.UPLOAD else Q(content_type__startswith=kind)
             )
         if verdict := chosen.get("verdict"):
-            assets = assets.filter(verdict="" if verdict == UNDECIDED else verdict)
+            assets = assets.filter(verdict="" if verdict == Verdict.UNDECIDED else verdict)
         assets = assets.filter(self._lookups(model="job__model", collection="collections"))
         return search.matching(assets, chosen["q"]) if "q" in chosen else assets
 

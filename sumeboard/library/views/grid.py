@@ -1,8 +1,31 @@
+"""The Library page."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from sumeboard.accounts.actor import Actor
+from sumeboard.library.filter_bar import FilterBar
+from sumeboard.library.grid import Grid
+from sumeboard.studio.banners import banners
+from sumeboard.web.live import changes
 
 
 @login_required
+@never_cache
+@require_GET
 def library(request: HttpRequest) -> HttpResponse:
-    return render(request, "base.html")
+    actor = Actor.of(request)
+    grid = Grid(actor, request.GET)
+    return render(request, "library/grid.html", {"grid": grid, "bar": FilterBar(actor, grid.filters)})
+
+
+@login_required
+@require_GET
+def refresh(request: HttpRequest) -> HttpResponse:
+    actor = Actor.of(request)
+    grid = Grid(actor, request.GET)
+    shelves = FilterBar(actor, grid.filters).shelves()
+    return changes(request, [banners(request), shelves, *grid.regions()], busy=grid.busy)
