@@ -43,7 +43,8 @@ REPLIES = st.one_of(
     st.sampled_from([None, ("unknown_state", True)]),
 )
 READ_FAULTS = st.none() | st.sampled_from(["not_found", "rate_limited", "html", "drop", "unknown_state", "corrupt"])
-FATES = st.just("finish") | st.sampled_from(["crash before", "crash after", "freeze before", "freeze after", "stall"])
+MISHAPS = ["crash before", "crash after", "freeze before", "freeze after", "stall"]
+FATES = st.just("finish") | st.sampled_from(MISHAPS)
 SECONDS = st.sampled_from([0.1, 2, 13, 31, 61, 91])
 JUMPS = st.sampled_from([601, HOUR - 70, HOUR, DAY])
 PROMPTS = st.sampled_from(["a boat", "a slow boat #slow", "#fail", "#empty"])

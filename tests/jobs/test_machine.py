@@ -8,19 +8,20 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from jobs.actions import cancel
 from jobs.engine import send, watch
-from jobs.models import Status
-from tests.jobs.machine import BrokenPromise, Money
+from jobs.models import Job, Status
+from tests.jobs.machine import MISHAPS, BrokenPromise, Money
+from tests.jobs.steps import HOUR
 
-RUNS = int(os.environ.get("MACHINE_RUNS", "40"))
+RUNS = int(os.environ.get("MACHINE_RUNS", "30"))
 SEED = int(os.environ.get("MACHINE_SEED", "1"))
 
 
 @pytest.fixture
 def search(catalogue, creator, manager):
-    def run(runs, *phases):
+    def run(runs, *phases, steps=8):
         options = settings(
             max_examples=runs,
-            stateful_step_count=20,
+            stateful_step_count=steps,
             phases=[Phase.generate, *phases],
             deadline=None,
             database=None,
@@ -33,9 +34,21 @@ def search(catalogue, creator, manager):
 
 
 def test_every_promise_is_kept(search, caplog):
-    search(RUNS, Phase.shrink)
+    search(RUNS, Phase.shrink, steps=20)
     # The engine logs a job that raises and goes on, which here would hide a fault.
     assert [record.message for record in caplog.records if record.exc_info] == []
+
+
+@pytest.mark.parametrize(("habits", "pause"), [((True, 0), 2), ((False, HOUR), HOUR)])
+@pytest.mark.parametrize("reply", [None, ("drop", True), ("timeout", False), ("queue_full", False)])
+@pytest.mark.parametrize("fate", ["finish", *MISHAPS])
+def test_each_opening_ends_well(catalogue, creator, manager, habits, pause, reply, fate):
+    """A short random search may miss some of these."""
+    machine = Money(creator, manager)
+    with machine.stack:
+        machine.begin(habits=habits, busy=False, prompt="a boat", reply=reply, fate=fate, pause=pause)
+        machine.recover()
+        assert len(machine.sume.charges()) == (0 if Job.objects.get().needs_consent else 1)
 
 
 def test_it_catches_a_resend_without_a_look_up(search, monkeypatch):
