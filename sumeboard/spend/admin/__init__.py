@@ -1,0 +1,3 @@
+from sumeboard.spend.admin import budgets, ledger, statements
+
+__all__ = ["budgets", "ledger", "statements"]

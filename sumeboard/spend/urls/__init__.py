@@ -1,0 +1,3 @@
+from sumeboard.spend.urls import books, reports
+
+urlpatterns = [*reports.urlpatterns, *books.urlpatterns]
