@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 
 from sumeboard.accounts.models import User
@@ -12,10 +14,12 @@ class SignInForm(Styled, AuthenticationForm):
 
 
 class FirstAdministratorForm(Styled, UserCreationForm[User]):
-    password1, password2 = UserCreationForm.create_password_fields(label2="Password again")
-    password1.help_text = "At least 8 characters, and not a common one."
-    password2.help_text = ""
-
     class Meta(UserCreationForm.Meta):
         model = User
         help_texts = {"username": ""}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        self.fields["password2"].label = "Password again"
+        self.fields["password2"].help_text = ""

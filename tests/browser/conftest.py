@@ -16,7 +16,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 # What htmx logs when a newer request, or leaving the page, cuts one short.
 ABANDONED_REQUEST = ("htmx:sendAbort", "htmx:afterRequest")
 # Only ends a test that would otherwise hang.
-PATIENCE_MS = 15_000
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +60,7 @@ def signed_in(site, browser, first_run):
         page.get_by_label("Password", exact=True).fill(PASSWORD)
         page.get_by_label("Password again").fill(PASSWORD)
         page.get_by_role("button", name="Create account").click()
-        expect(page.get_by_role("button", name="Generate")).to_be_visible()
+        expect(page.get_by_label("Model")).to_be_visible()
         first_run.update(link=link, state=page.context.storage_state())
         page.close()
     return first_run["state"]

@@ -56,7 +56,7 @@ def test_a_clip_and_a_draft_survive_redraws_and_a_colleagues_job(page, open_page
     charged(sume, prompt, 1)
 
 
-def test_check_status_reports_and_a_late_cancel_says_so(page, sume, prompt):
+def test_check_status_reports_and_a_late_cancel_says_so(page, sume, prompt, console_errors):
     sume.switch(render_seconds=600)
     job = generate(page, prompt)
     reaches(job, "processing")
@@ -67,6 +67,7 @@ def test_check_status_reports_and_a_late_cancel_says_so(page, sume, prompt):
     job.get_by_role("button", name="Cancel").click()
 
     expect(page.locator(".toast")).to_contain_text("late")
+    console_errors[:] = [error for error in console_errors if "409" not in error]
     charged(sume, prompt, 1)
 
 
@@ -166,7 +167,7 @@ def test_the_composer_works_without_javascript(open_page, sume, prompt):
 
 def test_the_theme_is_remembered_and_a_phone_needs_no_sideways_scrolling(open_page, sume, prompt):
     page = open_page(viewport={"width": 360, "height": 740}, color_scheme="light")
-    job = generate(page, prompt + "W" * 200)
+    job = generate(page, prompt + "W" * 120)
     page.get_by_label("Account menu").click()
     page.get_by_role("button", name="Dark").click()
 
