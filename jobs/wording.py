@@ -20,7 +20,12 @@ STATES = {
     Status.FAILED: "Failed",
     Status.CANCELED: "Canceled",
 }
+UPLOAD_DELAYS = {
+    "uploading": "Waiting for its references to be uploaded to Sume.",
+    "upload_failing": "Waiting for a reference whose upload to Sume failed, and is being tried again.",
+}
 DELAYS = {
+    **UPLOAD_DELAYS,
     **dict.fromkeys(FULL_QUEUE, "Waiting for room in Sume's queue."),
     "rate_limited": "Waiting for Sume's rate limit to reset.",
     "provider_capacity_exceeded": "Waiting for the model, which is at capacity.",
@@ -93,6 +98,8 @@ def error_message(job: Job) -> str:
             f"{happened} An earlier send may have been charged, so Sumeboard keeps looking for it. "
             "A manager can send it again or abandon it, accepting that charge."
         )
+    if job.price_rose:
+        return f"{job.error_message} Nothing was charged. Accept the new price, or cancel."
     if job.status == Status.HELD:
         trouble = account_trouble(job.error_code)
         return f"{trouble.reason} Nothing was charged. {trouble.remedy}"
@@ -112,7 +119,7 @@ def _waiting_for(job: Job, workspace: Workspace) -> str:
     now = timezone.now()
     if workspace.paused_at:
         return "Waiting for sending to be resumed."
-    if job.send_after and job.send_after > now:
+    if job.delay_code in UPLOAD_DELAYS or (job.send_after and job.send_after > now):
         return DELAYS.get(job.delay_code, "Sume could not take it just now. Waiting to try again.")
     if workspace.send_after and workspace.send_after > now:
         return DELAYS.get(workspace.send_delay_code, DELAYS["rate_limited"])

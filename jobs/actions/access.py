@@ -19,7 +19,7 @@ def role_to_control(actor: Actor, job: Job) -> Role:
 
 def project_to_bill(actor: Actor, project_id: int | None) -> Project:
     """The project named, which may be left out by someone who can generate in exactly one."""
-    allowed = actor.projects(Role.CREATOR)
+    allowed = actor.billable_projects()
     if project_id is None:
         candidates = list(allowed[:2])
         if len(candidates) > 1:
@@ -29,6 +29,8 @@ def project_to_bill(actor: Actor, project_id: int | None) -> Project:
         return candidates[0]
     if project := allowed.filter(pk=project_id).first():
         return project
-    if actor.has(Role.VIEWER, project_id):
+    if seen := actor.projects().filter(pk=project_id).first():
+        if seen.archived_at:
+            raise Forbidden(f"“{seen}” is archived, so nothing more can be generated in it.")
         raise Forbidden("You may view this project, but not generate in it.")
     raise Invalid({"project": "There is no such project."})

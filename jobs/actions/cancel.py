@@ -12,10 +12,11 @@ from jobs.engine import leases
 from jobs.engine.calls import in_seconds
 from jobs.engine.settle import HELD_LOOK_SECONDS
 from jobs.engine.watch import CLAIM_SECONDS, Read
-from jobs.models import Job, JobEvent, Queue, Status
+from jobs.models import Job, JobEvent, LedgerEntry, Queue, Status
 from jobs.models.jobs import JobQuerySet
+from jobs.models.ledger import JOBS_PER_QUERY
+from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Role
 from sumeboard.web.problems import Conflict
 
 FREE = "Canceled in time. Nothing is charged."
@@ -35,16 +36,14 @@ def cancel(actor: Actor, job_id: UUID, *, accept_charge: bool = False) -> Answer
 
 def cancel_unsent(actor: Actor, jobs: JobQuerySet | None = None) -> int:
     """Cancel, of `jobs` or of all, those that Sume has not got and that the actor may control. Returns how many."""
-    unsent = (Job.objects.all() if jobs is None else jobs).unsent()
-    own = unsent.filter(user=actor.user, project__in=actor.projects(Role.CREATOR))
-    allowed = own | unsent.filter(project__in=actor.projects(Role.MANAGER))
+    unsent = (Job.objects.all() if jobs is None else jobs).unsent().controlled_by(actor)
     with transaction.atomic():
-        pks = list(allowed.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
+        pks = list(unsent.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
         ending = {"status": Status.CANCELED, "ended_at": timezone.now(), "cost_micros": 0}
-        for start in range(0, len(pks), 1000):
-            Job.objects.filter(pk__in=pks[start : start + 1000]).touch(
-                **ending, error_code="", error_message="", delay_code=""
-            )
+        for start in range(0, len(pks), JOBS_PER_QUERY):
+            some = Job.objects.filter(pk__in=pks[start : start + JOBS_PER_QUERY])
+            some.touch(**ending, error_code="", error_message="", delay_code="")
+            LedgerEntry.objects.post(list(some))
         JobEvent.objects.bulk_create(
             JobEvent(job_id=pk, status=Status.CANCELED, message=UNSENT_NOTE, user=actor.user) for pk in pks
         )
@@ -64,6 +63,7 @@ def _cancel_here(actor: Actor, job: Job, accept_charge: bool) -> str | None:
         job.move(Status.CANCELED, note, by=actor.user, error_code="abandoned", error_message=note)
         job.book(job.reserved_micros, estimate=True)
         job.change_quietly(due_at=in_seconds(HELD_LOOK_SECONDS))
+        audit.record(actor, audit.Topic.CONSENTS, f"Job {job}: {note}", project_id=job.project_id)
         return "Abandoned. Sume may have charged for it, so its price is booked as an estimate."
     if not job.unsettled and not job.sume_job_id:
         job.end_unaccepted(Status.CANCELED, UNSENT_NOTE, by=actor.user)

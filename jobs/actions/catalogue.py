@@ -48,7 +48,7 @@ def switch_model(actor: Actor, model: CatalogueModel, *, enabled: bool) -> None:
 
 
 def _require_administrator(actor: Actor) -> None:
-    if not actor.user.is_superuser:
+    if not actor.is_administrator:
         raise Forbidden("Only an administrator may change the catalogue.")
 
 

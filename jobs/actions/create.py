@@ -4,21 +4,41 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from uuid import UUID
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from jobs import money
+from jobs import budgeting, money, prices, references
 from jobs.actions.access import find_job, project_to_bill
 from jobs.actions.quote import Order, Priced, quote, total_micros
+from jobs.actions.references import require_in_project
 from jobs.engine import leases, pacing
-from jobs.models import Batch, Job, Queue, Submission
+from jobs.models import Batch, Job, LedgerEntry, Queue, Reference, Submission
 from jobs.models.jobs import JobQuerySet
+from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.web.problems import Conflict, Problem
 
 LONGEST_KEY = 255
+
+
+class Consent(Enum):
+    """Whether the person has agreed to a price that is high or unknown."""
+
+    IMPLIED = auto()  # Scripts cannot be asked, and set `max_micros` instead.
+    NOT_ASKED = auto()
+    GIVEN = auto()
+
+
+class ConsentNeeded(Conflict):
+    code = "consent_required"
+
+    def __init__(self, micros: int | None) -> None:
+        super().__init__("Sume gave no price for this." if micros is None else f"This costs {money.as_text(micros)}.")
+        self.micros = micros
 
 
 @dataclass(frozen=True)
@@ -40,12 +60,15 @@ def create_jobs(
     project_id: int | None = None,
     max_micros: int | None = None,
     as_batch: bool = False,
+    consent: Consent = Consent.IMPLIED,
 ) -> Created:
     """Store all of `orders` or none. The same person's same `key` again gets the first answer, and no new job."""
     if not key or len(key) > LONGEST_KEY or not key.isprintable():
         message = f"A paid request needs an Idempotency-Key of 1 to {LONGEST_KEY} printable characters."
         raise Problem(message, code="idempotency_key_required")
-    asked = [[[order.model, order.input] for order in orders], max_micros, as_batch]
+    # On a page, the limit is the price that was shown, which may differ between a click and its repeat.
+    limit = max_micros if consent is Consent.IMPLIED else None
+    asked = [[[order.model, order.input] for order in orders], limit, as_batch]
     fingerprint = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
     # Before any other check: a repeat must find its jobs even if the model or the price has changed since.
     if repeat := _repeat(actor, key, fingerprint, project_id):
@@ -53,7 +76,10 @@ def create_jobs(
 
     project = project_to_bill(actor, project_id)
     priced = quote(actor, orders, numbered=as_batch)
-    _respect_limit(total_micros(priced), max_micros)
+    total = total_micros(priced)
+    _respect_limit(total, max_micros)
+    if consent is Consent.NOT_ASKED and needs_consent(total):
+        raise ConsentNeeded(total)
     try:
         with transaction.atomic():
             name = f"{len(priced):,} jobs from {actor.token or actor.user}"[:200]
@@ -61,7 +87,14 @@ def create_jobs(
             submission = Submission.objects.create(
                 user=actor.user, key=key, fingerprint=fingerprint, project=project, batch=batch
             )
-            _store(actor, submission, priced)
+            store_jobs(actor, submission, priced)
+            if consent is Consent.GIVEN and needs_consent(total):
+                amount = "an unknown price" if total is None else money.as_text(total)
+                what = f"Agreed to {amount} for {len(priced):,} job(s)."
+                audit.record(actor, audit.Topic.CONSENTS, what, project_id=project.pk)
+    except budgeting.OverBudget as refusal:
+        budgeting.warn_of(refusal.standing, has_refused=True)
+        raise
     except IntegrityError:
         if repeat := _repeat(actor, key, fingerprint, project_id):
             return repeat
@@ -69,16 +102,24 @@ def create_jobs(
     return Created(submission, repeated=False)
 
 
+def needs_consent(total_micros: int | None) -> bool:
+    return total_micros is None or total_micros > money.to_micros(settings.CONFIRM_ABOVE_USD)
+
+
 def order_again(job: Job) -> Order:
     return Order(job.model_id, job.input)
 
 
-def run_again(actor: Actor, job_id: UUID, *, key: str, max_micros: int | None = None) -> Created:
+def run_again(
+    actor: Actor, job_id: UUID, *, key: str, max_micros: int | None = None, consent: Consent = Consent.IMPLIED
+) -> Created:
     """A new job like an ended one, at today's price."""
     job = find_job(actor, job_id)
     if not job.terminal:
         raise Conflict("This job has not ended. Check its status, which is free.", code="job_not_ended")
-    return create_jobs(actor, [order_again(job)], key=key, project_id=job.project_id, max_micros=max_micros)
+    return create_jobs(
+        actor, [order_again(job)], key=key, project_id=job.project_id, max_micros=max_micros, consent=consent
+    )
 
 
 def _repeat(actor: Actor, key: str, fingerprint: str, project_id: int | None) -> Created | None:
@@ -100,7 +141,13 @@ def _respect_limit(total: int | None, max_micros: int | None) -> None:
         raise Conflict(f"The price is {money.as_text(total)}, which is over {limit}.", code="price_over_limit")
 
 
-def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> None:
+def store_jobs(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> list[Job]:
+    """Reserve the whole price against every budget and store the jobs. Call it in the submission's transaction."""
+    assets = frozenset().union(*(one.assets for one in priced))
+    require_in_project(assets, submission.project)
+    reserved = None if total_micros(priced) is None else sum(one.reserved_micros for one in priced)
+    budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, reserved)
+    not_uploaded = references.request_uploads(assets)
     now = timezone.now()
     jobs = [
         Job(
@@ -114,6 +161,9 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> No
             input=one.input,
             prompt=one.input.get("prompt", ""),
             quote_micros=one.micros,
+            quoted_at=now,
+            price_key=prices.fingerprint(one.model.pk, one.input),
+            delay_code="uploading" if any(asset.pk in not_uploaded for asset in one.assets) else "",
             reserved_micros=one.reserved_micros,
             turn=turn,
             created_at=now,
@@ -121,4 +171,9 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> No
         for turn, one in enumerate(priced, start=pacing.first_turn(actor.user, submission.batch))
     ]
     Job.objects.bulk_create(jobs, batch_size=500)
+    Reference.objects.bulk_create(
+        Reference(job=job, asset=asset) for job, one in zip(jobs, priced, strict=True) for asset in one.assets
+    )
+    LedgerEntry.objects.post(jobs)
     leases.summon_on_commit(Queue.JOBS)
+    return jobs

@@ -1,15 +1,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jobs import money
+from jobs.actions import references
 from jobs.actions.catalogue import offered_model
 from jobs.actions.validate import validate
-from jobs.models import CatalogueModel
+from jobs.models import Asset, CatalogueModel
 from jobs.prices import Pricer
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Role
 from sumeboard.web.problems import Forbidden, Invalid
 
 MOST_JOBS = 10_000
@@ -25,11 +25,16 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Priced:
+class Checked:
     """An order that the model can take."""
 
     model: CatalogueModel
     input: dict[str, Any]
+    assets: frozenset[Asset]
+
+
+@dataclass(frozen=True)
+class Priced(Checked):
     micros: int | None
 
     @property
@@ -39,16 +44,18 @@ class Priced:
 
 def quote(actor: Actor, orders: Sequence[Order], *, numbered: bool = False) -> list[Priced]:
     """Check and price orders, at no cost. With `numbered`, a fault is named like `jobs.3.prompt`."""
-    if not actor.projects(Role.CREATOR).exists():
+    if not actor.billable_projects().exists():
         raise Forbidden("Only those who may generate can ask for prices.")
+    return price(check(actor, orders, numbered=numbered))
+
+
+def check(actor: Actor, orders: Sequence[Order], *, numbered: bool = False) -> list[Checked]:
     if not 1 <= len(orders) <= MOST_JOBS:
         raise Invalid({"jobs": f"Send between 1 and {MOST_JOBS:,} jobs at a time."})
-    find_model = cache(offered_model)
-    checked, faults = [], dict[str, str]()
+    checker, checked, faults = Checker(actor), [], dict[str, str]()
     for number, order in enumerate(orders):
         try:
-            model = find_model(order.model)
-            checked.append((model, validate(model.spec, order.input)))
+            checked.append(checker.check(order))
         except Invalid as invalid:
             prefix = f"jobs.{number}." if numbered else ""
             faults |= {prefix + name: fault for name, fault in invalid.fields.items()}
@@ -56,8 +63,30 @@ def quote(actor: Actor, orders: Sequence[Order], *, numbered: bool = False) -> l
                 break
     if faults:
         raise Invalid(faults)
+    return checked
+
+
+def price(checked: Sequence[Checked]) -> list[Priced]:
     pricer = Pricer()
-    return [Priced(model, inputs, pricer.price(model.pk, inputs)) for model, inputs in checked]
+    return [
+        Priced(one.model, one.input, one.assets, pricer.price(one.model.pk, one.input, one.assets)) for one in checked
+    ]
+
+
+class Checker:
+    """Checks orders one by one, reading each model and each file only once."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._model = cache(offered_model)
+        self._asset = cache(partial(references.find_referenced, actor))
+
+    def check(self, order: Order) -> Checked:
+        model = self._model(order.model)
+        inputs = validate(model.spec, order.input)
+        used = [(field, self._asset(handle)) for field, handle in references.handles_in(model.spec, inputs)]
+        if faults := {field.name: fault for field, asset in used if (fault := references.fault_in(field, asset))}:
+            raise Invalid(faults)
+        return Checked(model, inputs, frozenset(asset for _, asset in used if asset))
 
 
 def total_micros(priced: Sequence[Priced]) -> int | None:

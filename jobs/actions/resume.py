@@ -6,13 +6,17 @@ from django.db import transaction
 from django.db.models import Min
 
 from jobs import money, upstream
-from jobs.actions.access import find_job
+from jobs.actions.access import find_job, role_to_control
 from jobs.actions.answers import Answer
 from jobs.actions.cancel import MAY_BE_CHARGED
+from jobs.actions.new_prices import accept_new_prices
+from jobs.engine import balance as account_balance
 from jobs.engine import leases
 from jobs.models import Job, Queue, Status, Workspace
+from jobs.models.jobs import PRICE_ROSE
 from jobs.sume import Blocked, SumeError
 from jobs.sume.errors import EMPTY_BALANCE
+from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
 from sumeboard.web.problems import Conflict, Forbidden
@@ -25,14 +29,21 @@ def may_resume(actor: Actor) -> bool:
 
 
 def resume_sending(actor: Actor) -> str:
-    """Continue every held job but those with an unsettled send, which need a manager's consent one by one."""
+    """Continue every held job but those that need consent: to a higher price, or to a possible second charge."""
     if not may_resume(actor):
         raise Forbidden(f"Only {WHO_MAY_RESUME} may resume sending.")
     _check_account()
     with transaction.atomic():
-        Workspace.row().update(paused_at=None, pause_code="")
-        Job.objects.filter(status=Status.WAITING).touch()
-        for job in Job.objects.unsent().filter(status=Status.HELD).select_for_update().order_by("pk"):
+        if Workspace.row().exclude(paused_at=None).update(paused_at=None, pause_code=""):
+            audit.record(actor, audit.Topic.PAUSES, "Resumed sending.")
+        Job.objects.filter(status=Status.WAITING).touch(quoted_at=None)
+        for job in (
+            Job.objects.unsent()
+            .filter(status=Status.HELD)
+            .exclude(error_code=PRICE_ROSE)
+            .select_for_update()
+            .order_by("pk")
+        ):
             _return_to_line(actor, job, "Resumed.")
         leases.summon_on_commit(Queue.JOBS)
     return "Sending has resumed."
@@ -40,8 +51,12 @@ def resume_sending(actor: Actor) -> str:
 
 def resume(actor: Actor, job_id: UUID, *, accept_charge: bool = False) -> Answer:
     job = find_job(actor, job_id)
-    actor.require(Role.MANAGER, job.project_id)
-    if job.needs_consent:
+    actor.require(role_to_control(actor, job) if job.price_rose else Role.MANAGER, job.project_id)
+    if job.price_rose:
+        if not accept_charge:
+            raise Conflict(f"{job.error_message} Accept the new price to go on.", code="consent_required")
+        message = accept_new_prices(actor)
+    elif job.needs_consent:
         message = _resend(actor, job, accept_charge)
     elif job.status == Status.HELD or (not job.terminal and not job.sume_job_id and Workspace.load().paused_at):
         message = resume_sending(actor)
@@ -58,7 +73,9 @@ def _resend(actor: Actor, job: Job, accept_charge: bool) -> str:
     with job.locked():
         if not job.needs_consent:
             raise Conflict("This job is no longer held.", code="not_held")
-        _return_to_line(actor, job, "To be sent again, accepting a possible second charge.")
+        note = "To be sent again, accepting a possible second charge."
+        _return_to_line(actor, job, note)
+        audit.record(actor, audit.Topic.CONSENTS, f"Job {job}: {note}", project_id=job.project_id)
         leases.summon_on_commit(Queue.JOBS)
     return "The job will be sent again."
 
@@ -71,6 +88,9 @@ def _return_to_line(actor: Actor, job: Job, note: str) -> None:
         # The one reason for which a job's key ever changes.
         key_counter=job.key_counter + job.key_is_spent,
         key_is_spent=False,
+        # A new key may have a new body, whose links to references are fresh.
+        body=None if job.key_is_spent else job.body,
+        quoted_at=None,
         unsettled_since=None,
         cancel_requested_at=None,
         send_after=None,
@@ -81,7 +101,7 @@ def _return_to_line(actor: Actor, job: Job, note: str) -> None:
 def _check_account() -> None:
     """Refuse when Sume shows that sending would only pause again. Not every key may read the balance."""
     try:
-        balance = upstream.sume().within(upstream.PATIENCE_SECONDS).balance()
+        balance = account_balance.refresh(upstream.sume().within(upstream.PATIENCE_SECONDS))
     except Blocked as error:
         message = "Sume still rejects the API key. Set SUME_API_KEY and restart Sumeboard."
         raise Conflict(message, code=error.code) from error

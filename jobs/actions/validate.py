@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
+from jobs.models.assets import HANDLE_PREFIX
 from jobs.sume.catalog import ALIASES, RESERVED, Field, ModelSpec
 from sumeboard.web.problems import Invalid
 
@@ -23,6 +24,7 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 NOT_IN_A_URL = re.compile(r"[\s\x00-\x1f\x7f\\]")
 # The last label starts with a letter, or 127.1 and 0x7f.1 would pass for names.
 HOST_NAME = re.compile(r"(?:[\w-]+\.)+[^\W\d][\w-]*")
+HANDLE = re.compile(HANDLE_PREFIX + r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
@@ -162,9 +164,9 @@ def _text_fault(field: Field, value: object) -> str | None:
 def _url_fault(value: object) -> str | None:
     if isinstance(value, str) and len(value) > MAX_URL_LENGTH:
         return f"Use a URL of at most {MAX_URL_LENGTH:,} characters."
-    if isinstance(value, str) and _is_public_https(value):
+    if isinstance(value, str) and (HANDLE.fullmatch(value) or _is_public_https(value)):
         return None
-    return "Give a public https:// URL that Sume can fetch without signing in."
+    return "Give the handle of an upload or result, or a public https:// URL that Sume can fetch without signing in."
 
 
 def _is_public_https(url: str) -> bool:

@@ -2,8 +2,10 @@
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from jobs import storage
@@ -101,9 +103,12 @@ class Copy(Call[Stored | NotStored]):
     def _record_stored(self, columns: dict[str, Any]) -> None:
         asset = self.asset
         done = {"copy_due_at": None, "copy_error": "", "copy_failures": 0, "awaits_space": False}
-        Asset.objects.uncopied().filter(pk=asset.pk).update(**done, **columns)
-        if asset.role == Asset.Role.POSTER and "thumbnail" in columns:
-            bare = Asset.objects.outputs().filter(job=asset.job_id, thumbnail="")
+        if not Asset.objects.uncopied().filter(pk=asset.pk).update(**done, **columns):
+            # Another copy got there first, or the trash was emptied meanwhile.
+            for name in {"file", "thumbnail"} & columns.keys():
+                transaction.on_commit(partial(default_storage.delete, columns[name]))
+        elif asset.role == Asset.Role.POSTER and "thumbnail" in columns:
+            bare = Asset.objects.outputs().filter(job=asset.job_id, thumbnail="", purged_at=None)
             bare.update(**{name: columns[name] for name in ("thumbnail", "width", "height")})
 
     def _record_failure(self, outcome: NotStored) -> int:

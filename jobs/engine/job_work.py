@@ -9,8 +9,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs import upstream
-from jobs.engine import pacing
+from jobs.engine import pacing, reprice
 from jobs.engine.calls import CALL_SECONDS, Call, in_seconds
+from jobs.engine.reprice import Reprice
 from jobs.engine.send import Send, delay_sending
 from jobs.engine.settle import LOOK_AGAIN_SECONDS, LookUp
 from jobs.engine.sweep import Sweep, Sweeper
@@ -50,7 +51,8 @@ class JobWork:
             yield from self.sweeper.claim(workspace, self.sume, [call for call in under_way if isinstance(call, Sweep)])
             if not any(isinstance(call, LookUp) for call in under_way):
                 yield from self._look_up(but=sends)
-        yield from self._sends(workspace, MOST_SENDS - len(sends))
+        repricing = {call.key for call in under_way if isinstance(call, Reprice)}
+        yield from self._sends(workspace, MOST_SENDS - len(sends) - len(repricing), repricing)
 
     def renew(self, under_way: Sequence[Call[Any]]) -> None:
         """These calls are short, and a repeated read does no harm."""
@@ -78,14 +80,22 @@ class JobWork:
             due.filter(pk__in=[job.pk for job in jobs]).update(due_at=in_seconds(LOOK_AGAIN_SECONDS))
             yield LookUp(jobs, self.sume)
 
-    def _sends(self, workspace: Workspace, most: int) -> Iterator[Send]:
+    def _sends(self, workspace: Workspace, most: int, repricing: set[str]) -> Iterator[Send | Reprice]:
         for job in pacing.next_to_send(workspace, most):
             try:
-                send = Send.claim(job, self.sume)
+                call = self._send_or_reprice(job, repricing)
             except Exception:
                 # Left at the head of the line, it would stall every job behind it.
                 logger.exception("job=%s could not be prepared for sending", job)
                 Job.objects.filter(pk=job.pk).touch(send_after=in_seconds(AFTER_FAULT_SECONDS), delay_code="fault")
                 continue
-            if send:
-                yield send
+            if call:
+                yield call
+
+    def _send_or_reprice(self, job: Job, repricing: set[str]) -> Send | Reprice | None:
+        if not reprice.is_needed(job):
+            return Send.claim(job, self.sume)
+        if job.price_key in repricing:
+            return None
+        repricing.add(job.price_key)
+        return Reprice(job, self.sume)

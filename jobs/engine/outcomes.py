@@ -109,7 +109,7 @@ def _record_artifacts(job: Job, artifacts: tuple[Artifact, ...]) -> None:
     added = False
     for artifact in artifacts:
         if asset := known.get(artifact.id):
-            if asset.source_url != artifact.url:
+            if asset.source_url != artifact.url and not asset.purged_at:
                 Asset.objects.filter(pk=asset.pk).update(source_url=artifact.url)
             continue
         role = Asset.Role.POSTER if artifact.is_poster else Asset.Role.OUTPUT

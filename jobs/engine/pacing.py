@@ -10,6 +10,7 @@ from django.db.models import Count, F, Max, Min, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from jobs import references
 from jobs.models import Batch, Job, Status, Workspace
 from jobs.models.jobs import AT_SUME, JobQuerySet
 from jobs.sume import Limits
@@ -49,7 +50,8 @@ def next_to_send(workspace: Workspace, most: int) -> Iterator[Job]:
     ready = Job.objects.filter(_not_delayed())
     lines = [ready.filter(status=Status.SUBMITTING, may_resend=True)]
     if counts["unsettled"] < MOST_UNSETTLED:
-        lines += [ready.filter(status=Status.WAITING, batch__isnull=single) for single in (True, False)]
+        waiting = ready.filter(status=Status.WAITING).exclude(pk__in=references.jobs_awaiting_uploads())
+        lines += [waiting.filter(batch__isnull=single) for single in (True, False)]
     for line in lines:
         if room <= 0:
             return

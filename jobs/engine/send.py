@@ -12,12 +12,14 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from jobs import alerts, references, wording
 from jobs.engine import pacing, settle
 from jobs.engine.calls import CALL_SECONDS, Call, backoff, in_seconds, seconds_since
 from jobs.engine.outcomes import adopt
 from jobs.models import Job, Status, Workspace
 from jobs.sume import Blocked, OutcomeUnknown, Refused, RemoteJob, Sume, SumeError, TryLater
 from jobs.sume.client import submit_body
+from sumeboard.accounts import audit
 
 # When we stop listening, Sume may still be at work on a request. This long after it began, it is taken to be over.
 SEND_SECONDS = 60
@@ -46,10 +48,12 @@ class Send(Call[RemoteJob | SumeError]):
                 return None
             if not is_resend and job.status != Status.WAITING:
                 return None
+            if not (body := job.body or _first_body(job)):
+                return None
             job.move(
                 Status.SUBMITTING,
                 "Sending again under the same key, as Sume showed no such job." if is_resend else "Sending to Sume.",
-                body=job.body or submit_body(job.model_id, job.input, settings.SUME_WEBHOOK_URL),
+                body=body,
                 sends=job.sends + 1,
                 sent_as=sume.identity,
                 unsettled_since=job.unsettled_since or timezone.now(),
@@ -87,6 +91,17 @@ class Send(Call[RemoteJob | SumeError]):
                     _take_back(job, outcome, retry_at)
 
 
+def _first_body(job: Job) -> bytes | None:
+    """None until Sume has all of the job's references."""
+    assets = references.assets_of(job)
+    links = references.links_to(assets)
+    if len(links) < len(assets):
+        references.request_uploads(assets)
+        job.change(delay_code="uploading")
+        return None
+    return submit_body(job.model_id, references.substitute(job.input, links), settings.SUME_WEBHOOK_URL)
+
+
 def _take_back(job: Job, error: SumeError, retry_at: datetime) -> None:
     """The only send in doubt was refused, so Sume has nothing."""
     reason: dict[str, Any] = {"error_code": error.code, "error_message": error.message}
@@ -97,6 +112,7 @@ def _take_back(job: Job, error: SumeError, retry_at: datetime) -> None:
         job.end_unaccepted(Status.CANCELED, "Canceled; Sume had not accepted it.")
     elif isinstance(error, Blocked):
         job.move(Status.HELD, f"Held: {error.message}", key_is_spent=error.spends_key, **reason, **settled)
+        alerts.job_is_held(job)
     else:
         note = f"Not accepted for now: {error.message}"
         job.move(Status.WAITING, note, delay_code=error.code, send_after=retry_at, **settled)
@@ -132,6 +148,7 @@ def _restrain_others(job: Job, error: SumeError, retry_at: datetime) -> None:
     waiting = Job.objects.filter(status=Status.WAITING)
     if isinstance(error, Blocked):
         if Workspace.row().filter(paused_at=None).update(paused_at=timezone.now(), pause_code=error.code):
+            audit.record(None, audit.Topic.PAUSES, f"Paused sending. {wording.account_trouble(error.code).reason}")
             waiting.touch()
     elif isinstance(error, TryLater):
         pacing.learn_limits(error.limits)

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from jobs import alerts
 from jobs.engine.calls import CALL_SECONDS, Call, backoff, in_seconds
 from jobs.engine.outcomes import adopt
 from jobs.models import Job, Status
@@ -155,3 +156,4 @@ def hold(job: Job, code: str, message: str, **changes: Any) -> None:
         due_at=in_seconds(LOOK_AGAIN_SECONDS),
         **changes,
     )
+    alerts.job_is_held(job)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Max
@@ -10,12 +11,13 @@ from django_q.models import Failure, OrmQ, Schedule
 from django_q.tasks import async_task
 
 from jobs import storage, upstream
-from jobs.engine import catalogue, leases, slices
+from jobs.engine import balance, catalogue, leases, slices
 from jobs.engine.calls import Work
 from jobs.engine.file_work import FileWork
 from jobs.engine.job_work import JobWork
 from jobs.models import Heartbeat, Job, Queue, Quote
 from jobs.sume import SumeError
+from sumeboard.accounts import inbox
 
 logger = logging.getLogger("jobs")
 
@@ -24,7 +26,14 @@ WORK: dict[Queue, Callable[[], Work]] = {Queue.JOBS: JobWork, Queue.FILES: FileW
 SILENCE = timedelta(seconds=30)
 SLOW_AFTER = {"image": timedelta(minutes=3), "video": timedelta(minutes=15)}
 KEEP_RECORDS = timedelta(days=7)
-EVERY_MINUTES = {"watchdog": 1, "mark_slow_jobs": 1, "refresh_catalogue": 10, "tidy_up": 60}
+EVERY_MINUTES = {
+    "watchdog": 1,
+    "mark_slow_jobs": 1,
+    "refresh_catalogue": 10,
+    "refresh_balance": 10,
+    "send_emails": 1,
+    "tidy_up": 60,
+}
 
 
 def run_slice(name: str) -> None:
@@ -53,6 +62,15 @@ def refresh_catalogue() -> None:
         logger.warning("The catalogue was not refreshed. %s", error.message)
 
 
+def refresh_balance() -> None:
+    with suppress(SumeError):
+        balance.refresh(upstream.sume())
+
+
+def send_emails() -> None:
+    inbox.send_emails()
+
+
 def tidy_up() -> None:
     long_ago = timezone.now() - KEEP_RECORDS
     Failure.objects.filter(stopped__lt=long_ago).delete()
@@ -69,7 +87,8 @@ def install_schedules() -> None:
     for task, minutes in EVERY_MINUTES.items():
         timing = {"func": f"{__name__}.{task}", "schedule_type": Schedule.MINUTES, "minutes": minutes}
         Schedule.objects.update_or_create(name=task, defaults=timing | {"cluster": Queue.JOBS.value})
-    async_task(f"{__name__}.refresh_catalogue", cluster=Queue.JOBS.value)
+    for task in ("refresh_catalogue", "refresh_balance"):
+        async_task(f"{__name__}.{task}", cluster=Queue.JOBS.value)
 
 
 def request_heartbeat(queue: str) -> None:

@@ -14,7 +14,9 @@ from django.utils import timezone
 from jobs.models.base import ProjectRows
 from jobs.models.batches import Batch, Submission
 from jobs.models.catalogue import CatalogueModel
-from sumeboard.accounts.models import Project, Token, User
+from jobs.models.ledger import LedgerEntry
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Project, Role, Token, User
 
 if TYPE_CHECKING:
     from jobs.models.assets import Asset
@@ -43,6 +45,8 @@ MOVES: dict[str, tuple[Status, ...]] = {
     Status.QUEUED: (Status.PROCESSING, *TERMINAL),
     Status.PROCESSING: TERMINAL,
 }
+PRICE_ROSE = "price_rose"
+IN_THE_BOOKS = frozenset({"reserved_micros", "cost_micros"})
 
 
 class IllegalMove(Exception):
@@ -59,6 +63,14 @@ class JobQuerySet(ProjectRows["Job"]):
     def unsent(self) -> Self:
         """Jobs of which Sume certainly has nothing."""
         return self.filter(status__in=(Status.WAITING, Status.HELD), unsettled_since=None)
+
+    def held_for_price(self) -> Self:
+        return self.filter(status=Status.HELD, error_code=PRICE_ROSE)
+
+    def controlled_by(self, actor: Actor) -> Self:
+        """A creator's own jobs, and all in the projects that the actor manages."""
+        own = Q(user=actor.user, project__in=actor.projects(Role.CREATOR))
+        return self.filter(own | Q(project__in=actor.projects(Role.MANAGER)))
 
     def due(self) -> Self:
         """Jobs that are worth a read or a look-up now."""
@@ -94,6 +106,9 @@ class Job(models.Model):
     version = models.PositiveIntegerField(default=1, help_text="Rises with each change that a page shows.")
 
     quote_micros = models.PositiveBigIntegerField(null=True, blank=True)
+    price_key = models.CharField(max_length=64, blank=True, help_text="The same for jobs that must cost the same.")
+    quoted_at = models.DateTimeField(null=True, blank=True)
+    risen_micros = models.PositiveBigIntegerField(null=True, blank=True, help_text="A higher price, awaiting consent.")
     reserved_micros = models.PositiveBigIntegerField(default=0)
     cost_micros = models.PositiveBigIntegerField(null=True, blank=True)
     cost_is_estimate = models.BooleanField(default=False, help_text="Sume never confirmed this amount.")
@@ -191,6 +206,10 @@ class Job(models.Model):
         return self.status == Status.HELD and self.unsettled
 
     @property
+    def price_rose(self) -> bool:
+        return self.status == Status.HELD and self.error_code == PRICE_ROSE
+
+    @property
     def outputs(self) -> list[Asset]:
         return [asset for asset in self.assets.all() if asset.role == asset.Role.OUTPUT]
 
@@ -223,8 +242,11 @@ class Job(models.Model):
         """For bookkeeping that no page shows."""
         if not Job.objects.filter(pk=self.pk, status=self.status, version=self.version).update(**changes):
             raise IllegalMove(f"Job {self} was changed by someone else.")
+        moves_money = any(changes[name] != getattr(self, name) for name in IN_THE_BOOKS & changes.keys())
         for name, value in changes.items():
             setattr(self, name, value)
+        if moves_money:
+            LedgerEntry.objects.post([self])
 
     def note(self, message: str, *, by: User | None = None) -> None:
         self.events.create(status=self.status, message=message, user=by)

@@ -21,6 +21,11 @@ class Workspace(models.Model):
     submit_seconds = models.FloatField(default=3)
     render_seconds = models.FloatField(default=5)
 
+    balance_micros = models.BigIntegerField(null=True, blank=True)
+    month_usage_micros = models.BigIntegerField(null=True, blank=True)
+    balance_read_at = models.DateTimeField(null=True, blank=True)
+    balance_is_low = models.BooleanField(default=False)
+
     catalogue_read_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

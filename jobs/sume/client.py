@@ -14,7 +14,7 @@ from urllib.parse import quote
 import httpx
 
 from jobs.sume.errors import OutcomeUnknown, Refused, SumeError, TryLater, classify
-from jobs.sume.values import Balance, Event, Page, RemoteJob, State, parse_artifacts
+from jobs.sume.values import Balance, Event, Page, RemoteJob, State, UploadTicket, parse_artifacts
 from jobs.sume.wire import Wire
 
 logger = logging.getLogger("jobs.sume")
@@ -117,6 +117,15 @@ class Sume:
 
     def cancel(self, job_id: str) -> RemoteJob:
         return self._envelope("POST", _job_path(job_id, "/cancel"))
+
+    def upload_ticket(self, content_type: str, size: int, filename: str) -> UploadTicket:
+        wanted = {"content_type": content_type, "size_bytes": size, "filename": filename}
+        data, _ = self._request("POST", "/files/generate-upload-url", body=encode(wanted))
+        if not (data.text("upload_url") and data.text("public_url")):
+            raise _unexpected("The answer has no upload address.")
+        signed = {name.lower(): str(value) for name, value in data["upload_headers"].raw.items()}
+        headers = {"content-type": content_type, "content-length": str(size)} | signed
+        return UploadTicket(data.text("upload_url"), headers, data.text("public_url"))
 
     def balance(self) -> Balance | None:
         """None if this key may not read it."""

@@ -1,15 +1,16 @@
-"""Fetches result files. The links come from outside, so they get no key and may not lead into our network."""
+"""Moves files to and from Sume. The links come from outside, so they get no key and may not lead into our network."""
 
 import hashlib
 import ipaddress
 import socket
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import IO
 
 import httpx
 
-from jobs.sume.values import bare_type
+from jobs.sume.values import UploadTicket, bare_type
 from jobs.sume.wire import Wire
 
 MAX_BYTES = 2 * 1024**3
@@ -54,6 +55,15 @@ class MediaHost:
         except httpx.HTTPError as error:
             raise TransferFailed(f"The download broke off ({type(error).__name__}).") from None
         raise TransferFailed("The link redirects too often.")
+
+    def upload(self, ticket: UploadTicket, chunks: Iterable[bytes]) -> None:
+        self._check(ticket.url)
+        try:
+            response = self._http.put(ticket.url, headers=ticket.headers, content=chunks, timeout=TIMEOUT)
+        except httpx.HTTPError as error:
+            raise TransferFailed(f"The upload broke off ({type(error).__name__}).") from None
+        if not response.is_success:
+            raise TransferFailed(f"Sume's storage answered HTTP {response.status_code}.")
 
     def _check(self, link: str) -> None:
         if not self.may_link_to(link):

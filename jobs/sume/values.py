@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mimetypes
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Self
@@ -134,6 +134,13 @@ class Event:
     at: datetime
     type: str
     message: str
+
+
+@dataclass(frozen=True)
+class UploadTicket:
+    url: str = field(repr=False)  # a secret
+    headers: dict[str, str]
+    public_url: str
 
 
 @dataclass(frozen=True)
