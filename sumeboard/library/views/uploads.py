@@ -1,0 +1,85 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_POST
+from django_htmx.middleware import HtmxDetails
+
+from jobs.actions.files import find_asset
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.switcher import current_project
+from sumeboard.library import intake
+from sumeboard.library.actions.uploads import FileTooLarge, store_upload
+from sumeboard.web.problems import Invalid, Problem
+
+View = Callable[[HttpRequest], HttpResponse]
+
+# The largest file, and the form around it.
+MOST_REQUEST_BYTES = intake.MOST_BYTES + 100_000
+
+
+def check_length(request: HttpRequest) -> None:
+    """Call it before anything reads the body, which Django would write to disk however long it is."""
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    if length.isdecimal() and int(length) > MOST_REQUEST_BYTES:
+        raise FileTooLarge(f"That is too much at once. Send up to {intake.MOST_BYTES // 1_000_000} MB at a time.")
+
+
+def takes_files(view: View) -> View:
+    """Puts off the CSRF check, which reads the body, until the sender and the body's length have been checked."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        check_length(request)
+        return csrf_protect(view)(request)
+
+    return csrf_exempt(login_required(require_POST(guarded)))
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise Invalid({name: str(errors[0]) for name, errors in form.errors.items()})
+    return form.cleaned_data
+
+
+class UploadForm(forms.Form):
+    project = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    version_of = forms.UUIDField(required=False)
+
+
+@takes_files
+def upload(request: HttpRequest) -> HttpResponse:
+    """The page's script sends one file at a time. A plain form sends them all, and a bad one stops no other."""
+    actor, given = Actor.of(request), cleaned(UploadForm(request.POST))
+    version_of = find_asset(actor, given["version_of"]) if given["version_of"] else None
+    project_id = given["project"]
+    if not (version_of or project_id) and (project := current_project(actor)):
+        project_id = project.pk
+
+    files, refusals = request.FILES.getlist("file"), []
+    if not files:
+        raise Problem("Choose a file to upload.")
+    for file in files:
+        try:
+            store_upload(actor, project_id, file, version_of=version_of)
+        except Problem as problem:
+            refusals.append(problem)
+
+    if HtmxDetails(request):
+        if refusals:
+            raise refusals[0]
+        return HttpResponse(status=204)
+    if stored := len(files) - len(refusals):
+        messages.success(request, f"Uploaded {stored} file{pluralize(stored)}.")
+    for message in dict.fromkeys(problem.message for problem in refusals):
+        messages.error(request, message)
+    back = request.POST.get("next", "")
+    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/")
