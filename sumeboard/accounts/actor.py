@@ -43,6 +43,11 @@ class Actor:
     def sees_all_money(self) -> bool:
         return (self.user.is_superuser or self.user.is_finance) and self.reaches_all_projects
 
+    @property
+    def keeps_books(self) -> bool:
+        """May change who is billed, and at what markup."""
+        return self.sees_all_money and not self.read_only
+
     def billable_projects(self) -> ProjectQuerySet:
         """Where this actor may generate."""
         projects = self.projects(Role.CREATOR).filter(archived_at=None)

@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from sumeboard.accounts.actions import authenticate_token
+from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.accounts.actor import Actor
 
 

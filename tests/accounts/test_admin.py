@@ -3,7 +3,7 @@ import re
 import pytest
 from django.contrib.auth.models import Permission
 
-from sumeboard.accounts.actions import authenticate_token, issue_token
+from sumeboard.accounts.actions.tokens import authenticate_token, issue_token
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Membership, Project, Role, Token, User
 

@@ -3,7 +3,7 @@ import uuid
 import pytest
 from django.test import Client
 
-from sumeboard.accounts.actions import issue_token
+from sumeboard.accounts.actions.tokens import issue_token
 
 
 class Api:

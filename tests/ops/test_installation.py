@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 
-from sumeboard.accounts.actions import authenticate_token
+from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.ops import installation
 
 pytestmark = pytest.mark.django_db

@@ -1,3 +1,3 @@
-from sumeboard.accounts.admin import people, tokens
+from sumeboard.accounts.admin import people, projects, tokens
 
-__all__ = ["people", "tokens"]
+__all__ = ["people", "projects", "tokens"]

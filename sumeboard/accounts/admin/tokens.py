@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from sumeboard.accounts import actions
+from sumeboard.accounts.actions import tokens as actions
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.admin.base import RecordAdmin
 from sumeboard.accounts.models import Token, User

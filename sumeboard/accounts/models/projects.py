@@ -79,10 +79,19 @@ class Project(models.Model):
         return User.objects.filter(models.Q(pk__in=managing) | models.Q(is_superuser=True), is_active=True)
 
 
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def visible_to(self, actor: Actor) -> Self:
+        """Managers and finance see who is in a project. Other members see only their own role."""
+        own = models.Q(user=actor.user, project__in=actor.projects())
+        return self.filter(own | models.Q(project__in=actor.money_projects()))
+
+
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.CREATOR)
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "project"], name="one_role_per_project")]

@@ -9,7 +9,7 @@ from jobs.actions.create import create_jobs
 from jobs.actions.quote import Order
 from jobs.engine import workers
 from jobs.models import Asset, CatalogueModel, Heartbeat, Job, Workspace
-from sumeboard.accounts.actions import authenticate_token, issue_token
+from sumeboard.accounts.actions.tokens import authenticate_token, issue_token
 from sumeboard.accounts.admin import base
 from sumeboard.accounts.models import Project, Role, Token
 from sumeboard.web.problems import Invalid

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from sumeboard.accounts.actions import issue_token
+from sumeboard.accounts.actions.tokens import issue_token
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import User
 from sumeboard.ops import installation
