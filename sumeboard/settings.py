@@ -51,7 +51,9 @@ INSTALLED_APPS = [
     "sumeboard.api",
     "sumeboard.library",
     "sumeboard.ops",
+    "sumeboard.spend",
     "sumeboard.studio",
+    "sumeboard.team",
 ]
 
 MIDDLEWARE = [

@@ -7,6 +7,8 @@ urlpatterns = [
     path("", include("sumeboard.studio.urls")),
     path("", include("sumeboard.accounts.urls")),
     path("", include("sumeboard.library.urls")),
+    path("", include("sumeboard.spend.urls")),
+    path("", include("sumeboard.team.urls")),
     path("", include("jobs.urls")),
     path("api/v1/", include("sumeboard.api.urls")),
     path("admin/", admin.site.urls),
