@@ -18,7 +18,14 @@ from sumeboard.accounts.models import Project, User
 FAILURES_WORTH_SHOWING = 3
 HANDLE_PREFIX = "asset:"
 
+# Python's own table lacks these.
 mimetypes.add_type("image/webp", ".webp")
+mimetypes.add_type("audio/flac", ".flac")
+mimetypes.add_type("audio/mp4", ".m4a")
+mimetypes.add_type("audio/ogg", ".ogg")
+mimetypes.add_type("audio/wav", ".wav")
+mimetypes.add_type("audio/webm", ".weba")
+mimetypes.add_type("video/x-matroska", ".mkv")
 
 
 class AssetQuerySet(ProjectRows["Asset"]):
@@ -99,7 +106,14 @@ class Asset(models.Model):
     class Meta:
         ordering = ["pk"]
         verbose_name = "file"
-        indexes = [models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False))]
+        indexes = [
+            models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False)),
+            models.Index(fields=["project", "sha256"], name="asset_upload_twin", condition=Q(role="upload")),
+            # For the library's filters that few items pass.
+            models.Index(fields=["project", "id"], name="asset_trashed", condition=Q(trashed_at__isnull=False)),
+            models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
+            models.Index(fields=["project", "verdict", "id"], name="asset_verdicts"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["job", "artifact_id"], name="one_asset_per_artifact"),
             models.CheckConstraint(name="copied_or_due", condition=~Q(file="", copy_due_at=None, purged_at=None)),

@@ -93,7 +93,8 @@ class Filters(forms.Form):
             return assets.none()
         assets = assets.in_trash() if self.shows_trash else assets.in_library()
         if chosen.get("status") == FileStatus.COPYING:
-            assets = assets.uncopied()
+            # As a subquery, or SQLite walks the whole project in place of the few that are due.
+            assets = assets.filter(pk__in=Asset.objects.uncopied())
         elif chosen.get("status") == FileStatus.STORED:
             assets = assets.exclude(file="")
         if kind := chosen.get("kind"):
