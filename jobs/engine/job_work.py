@@ -22,6 +22,7 @@ logger = logging.getLogger("jobs")
 
 MOST_SENDS = 32
 MOST_READS = 16
+MOST_REPRICED = 4
 MOST_LOOKED_UP = 200
 # A slice stays for work that falls due this soon. For later work, the watchdog summons one.
 SOON_SECONDS = 61
@@ -30,7 +31,7 @@ AFTER_FAULT_SECONDS = 60
 
 class JobWork:
     # A call's time runs from its claim, so none may wait for a thread. Two sweeps and a look-up make up the rest.
-    threads = MOST_SENDS + MOST_READS + 3
+    threads = MOST_SENDS + MOST_READS + MOST_REPRICED + 3
     taking_seconds: float = 25
     draining_seconds: float = CALL_SECONDS + 1
 
@@ -52,7 +53,7 @@ class JobWork:
             if not any(isinstance(call, LookUp) for call in under_way):
                 yield from self._look_up(but=sends)
         repricing = {call.key for call in under_way if isinstance(call, Reprice)}
-        yield from self._sends(workspace, MOST_SENDS - len(sends) - len(repricing), repricing)
+        yield from self._sends(workspace, MOST_SENDS - len(sends), repricing)
 
     def renew(self, under_way: Sequence[Call[Any]]) -> None:
         """These calls are short, and a repeated read does no harm."""
@@ -83,19 +84,13 @@ class JobWork:
     def _sends(self, workspace: Workspace, most: int, repricing: set[str]) -> Iterator[Send | Reprice]:
         for job in pacing.next_to_send(workspace, most):
             try:
-                call = self._send_or_reprice(job, repricing)
+                may_ask = job.price_key not in repricing and len(repricing) < MOST_REPRICED
+                if may_ask and reprice.is_stale(job, early=reprice.EARLY_SECONDS):
+                    repricing.add(job.price_key)
+                    yield Reprice(job, self.sume)
+                if not reprice.is_stale(job) and (send := Send.claim(job, self.sume)):
+                    yield send
             except Exception:
                 # Left at the head of the line, it would stall every job behind it.
                 logger.exception("job=%s could not be prepared for sending", job)
                 Job.objects.filter(pk=job.pk).touch(send_after=in_seconds(AFTER_FAULT_SECONDS), delay_code="fault")
-                continue
-            if call:
-                yield call
-
-    def _send_or_reprice(self, job: Job, repricing: set[str]) -> Send | Reprice | None:
-        if not reprice.is_needed(job):
-            return Send.claim(job, self.sume)
-        if job.price_key in repricing:
-            return None
-        repricing.add(job.price_key)
-        return Reprice(job, self.sume)

@@ -11,12 +11,15 @@ from jobs.sume import Sume, SumeError
 
 # Sending waits for the answer, so it had better be quick.
 PATIENCE_SECONDS = 5
+# A steady batch asks this much early, and so never waits.
+EARLY_SECONDS = 15
 
 
-def is_needed(job: Job) -> bool:
+def is_stale(job: Job, *, early: float = 0) -> bool:
+    """Whether the job's price must be confirmed before it is sent."""
     if job.status != Status.WAITING or job.quote_micros is None:
         return False
-    return job.quoted_at is None or seconds_since(job.quoted_at) > prices.FRESH_SECONDS
+    return job.quoted_at is None or seconds_since(job.quoted_at) > prices.FRESH_SECONDS - early
 
 
 class Reprice(Call[int | None]):

@@ -1,6 +1,7 @@
 """The django-q2 tasks, and what the launcher needs to keep them running."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -25,6 +26,7 @@ QUEUES = tuple(Queue.values)
 WORK: dict[Queue, Callable[[], Work]] = {Queue.JOBS: JobWork, Queue.FILES: FileWork}
 SILENCE = timedelta(seconds=30)
 SLOW_AFTER = {"image": timedelta(minutes=3), "video": timedelta(minutes=15)}
+START_UP_SECONDS = 15
 KEEP_RECORDS = timedelta(days=7)
 EVERY_MINUTES = {
     "watchdog": 1,
@@ -53,6 +55,20 @@ def mark_slow_jobs() -> None:
     for kind, usual in SLOW_AFTER.items():
         late = Job.objects.at_sume().filter(kind=kind, is_slow=False, accepted_at__lt=timezone.now() - usual)
         late.touch(is_slow=True)
+
+
+def start_up() -> None:
+    """The sandbox, or the network, may come up a few seconds after the workers do."""
+    sume = upstream.sume().within(START_UP_SECONDS)
+    for _ in range(START_UP_SECONDS):
+        with suppress(SumeError):
+            catalogue.refresh(sume)
+            refresh_balance()
+            return
+        if slices.stop_requested.value:
+            return
+        time.sleep(1)
+    logger.warning("Sume's catalogue could not be read. `sumeboard doctor` can say why.")
 
 
 def refresh_catalogue() -> None:
@@ -87,8 +103,7 @@ def install_schedules() -> None:
     for task, minutes in EVERY_MINUTES.items():
         timing = {"func": f"{__name__}.{task}", "schedule_type": Schedule.MINUTES, "minutes": minutes}
         Schedule.objects.update_or_create(name=task, defaults=timing | {"cluster": Queue.JOBS.value})
-    for task in ("refresh_catalogue", "refresh_balance"):
-        async_task(f"{__name__}.{task}", cluster=Queue.JOBS.value)
+    async_task(f"{__name__}.start_up", cluster=Queue.JOBS.value)
 
 
 def request_heartbeat(queue: str) -> None:

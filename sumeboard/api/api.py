@@ -1,9 +1,10 @@
+import pkgutil
+
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
-from sumeboard.api import errors
+from sumeboard.api import errors, resources
 from sumeboard.api.auth import BearerToken
-from sumeboard.api.resources import files, jobs, models, projects
 
 DESCRIPTION = """
 Generate images and video through Sume, never charged twice.
@@ -21,8 +22,8 @@ api = NinjaAPI(
     docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
 
-for resource in (jobs, files, models, projects):
-    api.add_router("", resource.router)
+for resource in pkgutil.iter_modules(resources.__path__):
+    api.add_router("", f"{resources.__name__}.{resource.name}.router")
 
 for exception in (Exception, HttpError, ValidationError):
     api.add_exception_handler(exception, errors.present)

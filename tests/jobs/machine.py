@@ -136,6 +136,8 @@ class Money(RuleBasedStateMachine):
     def work(self, reply, read_fault, fate, seconds):
         """One turn of a slice, which knows nothing of the calls that frozen ones hold."""
         self.clock.shift(seconds)
+        # Prices do not move here, so no turn is spent on confirming them.
+        Job.objects.filter(status="waiting").update(quoted_at=timezone.now())
         if reply:
             self.sume.inject("submit", reply[0], after=reply[1])
         self.spoil_reads(read_fault)

@@ -105,9 +105,9 @@ def test_retry_after_holds_back_every_job(engine, sandbox, make_job, clock, faul
 
 
 def test_a_spent_write_budget_is_waited_out_without_a_refusal(engine, sandbox, make_job, clock):
-    make_job()
     clock.shift(61 - time.time() % 60)
-    sandbox.switches.writes_per_minute = 1
+    sandbox.switches.writes_per_minute = 2  # a quote and a submit
+    make_job()
     engine.run(2)
     make_job()
     engine.run(70, every=5)
