@@ -1,0 +1,47 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.utils import timezone
+
+from jobs.models.assets import AssetQuerySet
+from sumeboard.accounts.actor import Actor
+from sumeboard.library.actions.items import find_item, items
+from sumeboard.library.conversion import Format
+from sumeboard.library.filters import Filters
+from sumeboard.library.zips import Archive, Entry, check_count
+from sumeboard.web.problems import Conflict, NotFound
+
+
+class Converted(NamedTuple):
+    name: str
+    content: bytes
+
+
+def converted(actor: Actor, asset_id: UUID, format: Format) -> Converted:
+    entry = Entry.of(find_item(actor, asset_id), format=format)
+    if not entry.format:
+        raise Conflict("Only images can be converted. Download the original.", code="not_convertible")
+    with entry.open() as file:
+        return Converted(entry.stem + entry.extension, file.read())
+
+
+def zip_of_selection(actor: Actor, asset_ids: Sequence[UUID], format: Format | None = None) -> Archive:
+    assets = items(actor).filter(uuid__in=asset_ids)
+    if assets.count() < len(set(asset_ids)):
+        raise NotFound("Some of these items are no longer there.")
+    return _archive(assets, format)
+
+
+def zip_of_filter(actor: Actor, filters: Filters, format: Format | None = None) -> Archive:
+    return _archive(filters.assets(actor), format)
+
+
+def _archive(assets: AssetQuerySet, format: Format | None) -> Archive:
+    check_count(assets.count())
+    projects = list(assets.order_by().values_list("project__name", flat=True).distinct()[:2])
+    if not projects:
+        raise NotFound("There is nothing here to download.")
+    name = f"{projects[0] if len(projects) == 1 else 'Sumeboard'} {timezone.localdate()}"
+    rows = assets.select_related("job", "project", "user").defer("job__body").order_by("pk").iterator(chunk_size=200)
+    return Archive(name, (Entry.of(asset, format=format) for asset in rows))

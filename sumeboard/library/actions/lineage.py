@@ -1,0 +1,36 @@
+"""What an item came from and what came from it, as far as the actor may see."""
+
+from typing import Literal
+
+from django.db.models import Q
+
+from jobs.models import Asset, Reference
+from jobs.models.assets import AssetQuerySet
+from sumeboard.accounts.actor import Actor
+from sumeboard.library.actions.items import items
+
+Relation = Literal["reference", "version"]
+
+
+def sources(actor: Actor, asset: Asset) -> AssetQuerySet:
+    """The references that its job was given, or the item of which it is a retouched version."""
+    if asset.job_id:
+        return items(actor).filter(uses__job=asset.job_id)
+    return items(actor).filter(pk__in=[asset.version_of_id])
+
+
+def derivatives(actor: Actor, asset: Asset) -> AssetQuerySet:
+    """Its retouched versions, and the results of jobs that were given it."""
+    return items(actor).filter(Q(version_of=asset) | Q(job__in=Reference.objects.filter(asset=asset).values("job")))
+
+
+def other_takes(actor: Actor, asset: Asset) -> AssetQuerySet:
+    """What the same press of Generate made."""
+    if not asset.job:
+        return items(actor).none()
+    return items(actor).in_library().filter(job__submission=asset.job.submission_id).exclude(pk=asset.pk)
+
+
+def relation(derivative: Asset) -> Relation:
+    """How it came from its sources."""
+    return "version" if derivative.version_of_id else "reference"

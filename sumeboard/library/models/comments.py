@@ -1,0 +1,34 @@
+from typing import Self
+
+from django.db import models
+
+from jobs.models import Asset
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import User
+
+MAX_LENGTH = 2000
+MAX_PER_ASSET = 500
+
+
+class CommentQuerySet(models.QuerySet["Comment"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return self.filter(asset__project__in=actor.projects())
+
+
+class Comment(models.Model):
+    asset = models.ForeignKey(Asset, models.CASCADE, related_name="comments")
+    user = models.ForeignKey(User, models.PROTECT, related_name="comments")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = CommentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+    @property
+    def notice_key(self) -> str:
+        return f"comment:{self.pk}"
