@@ -17,6 +17,7 @@ from sumeboard.accounts.models import Project, User
 # One or two broken downloads are ordinary, and not worth anyone's attention.
 FAILURES_WORTH_SHOWING = 3
 HANDLE_PREFIX = "asset:"
+IN_TRASH = Q(trashed_at__isnull=False, purged_at=None)
 
 # Python's own table lacks these.
 mimetypes.add_type("image/webp", ".webp")
@@ -36,7 +37,7 @@ class AssetQuerySet(ProjectRows["Asset"]):
         return self.exclude(role=Asset.Role.POSTER).filter(trashed_at=None)
 
     def in_trash(self) -> Self:
-        return self.filter(trashed_at__isnull=False, purged_at=None)
+        return self.filter(IN_TRASH)
 
     def needed_by_a_job(self) -> Self:
         return self.filter(uses__job__status__in=UNFINISHED)
@@ -110,7 +111,7 @@ class Asset(models.Model):
             models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False)),
             models.Index(fields=["project", "sha256"], name="asset_upload_twin", condition=Q(role="upload")),
             # For the library's filters that few items pass.
-            models.Index(fields=["project", "id"], name="asset_trashed", condition=Q(trashed_at__isnull=False)),
+            models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),
             models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
             models.Index(fields=["project", "verdict", "id"], name="asset_verdicts"),
         ]

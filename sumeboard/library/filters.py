@@ -92,8 +92,10 @@ class Filters(forms.Form):
         if self.shows_jobs:
             return assets.none()
         assets = assets.in_trash() if self.shows_trash else assets.in_library()
+        # These two are subqueries, or SQLite walks the whole project in place of the few items that they name.
+        if collection := chosen.get("collection"):
+            assets = assets.filter(pk__in=Asset.objects.filter(collections=collection))
         if chosen.get("status") == FileStatus.COPYING:
-            # As a subquery, or SQLite walks the whole project in place of the few that are due.
             assets = assets.filter(pk__in=Asset.objects.uncopied())
         elif chosen.get("status") == FileStatus.STORED:
             assets = assets.exclude(file="")
@@ -103,7 +105,7 @@ class Filters(forms.Form):
             )
         if verdict := chosen.get("verdict"):
             assets = assets.filter(verdict="" if verdict == Verdict.UNDECIDED else verdict)
-        assets = assets.filter(self._lookups(model="job__model", collection="collections"))
+        assets = assets.filter(self._lookups(model="job__model"))
         return search.matching(assets, chosen["q"]) if "q" in chosen else assets
 
     def jobs(self, actor: Actor) -> JobQuerySet:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
@@ -42,14 +42,13 @@ def remove_from_collection(actor: Actor, asset_ids: Iterable[UUID], collection_i
     return collection
 
 
+@transaction.atomic
 def rename_collection(actor: Actor, collection_id: int, name: str) -> Collection:
     collection = _to_change(actor, collection_id)
     collection.name = _clean(name)
-    try:
-        with transaction.atomic():
-            collection.save(update_fields=["name"])
-    except IntegrityError:
-        raise Conflict(f"This project already has a collection named “{collection}”.", code="name_taken") from None
+    if collection.project.collections.exclude(pk=collection.pk).filter(name__iexact=collection.name).exists():
+        raise Conflict(f"This project already has a collection named “{collection}”.", code="name_taken")
+    collection.save(update_fields=["name"])
     return collection
 
 
