@@ -6,15 +6,15 @@ from typing import IO, cast
 from django.core.files.uploadedfile import UploadedFile
 
 from jobs import storage
+from jobs.actions.references import fault_in
 from jobs.models import Asset
-from jobs.sume.catalog.specs import Media
+from jobs.sume.catalog import Field
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Role
 from sumeboard.library import intake
 from sumeboard.web.problems import Conflict, Invalid, NotFound, Problem, Unavailable
 
 LONGEST_SECONDS = 86_400
-MEDIA_NAMES = {"image": "an image", "video": "a video", "audio": "audio"}
 
 
 class UnusableFile(Problem):
@@ -34,9 +34,9 @@ def store_upload(
     *,
     version_of: Asset | None = None,
     seconds: float | None = None,
-    media: Media | None = None,
+    field: Field | None = None,
 ) -> Asset:
-    """Adds a file to a project's library, or finds it there already. With `media`, it must be of that kind.
+    """Adds a file to a project's library, or finds it there already. With `field`, it must suit that input.
 
     `seconds` is the sender's word for a recording's length, which counts only when it cannot be read from the file.
     """
@@ -57,19 +57,12 @@ def store_upload(
             width=found.width,
             height=found.height,
         )
-        if media:
-            require_media(asset, media)
+        if field and (fault := fault_in(field, asset)):
+            raise UnusableFile(fault)
         if not asset.is_image:
             asset.seconds = found.seconds or seconds
         asset.size, asset.sha256 = _measure(staged)
         return _twin_of(asset) or _keep(asset, staged, found.thumbnail)
-
-
-def require_media(asset: Asset, media: Media) -> None:
-    kind = asset.content_type.partition("/")[0]
-    if kind != media:
-        name, found = asset.name or asset.download_name, MEDIA_NAMES.get(kind, "another kind of file")
-        raise UnusableFile(f"“{name}” is {found}, and this takes {MEDIA_NAMES[media]}.")
 
 
 def _destination(actor: Actor, project_id: int | None, version_of: Asset | None) -> Project:

@@ -11,12 +11,12 @@ from typing import IO
 import pi_heif
 from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps, ImageStat
 
+from jobs.actions.references import LARGEST_IMAGE
 from jobs.thumbnails import thumbnail_of
 from sumeboard.library.intake import metadata
 from sumeboard.library.intake.findings import Broken, Findings, TooLarge, Unusable
 
-# What Sume takes for a reference image.
-MOST_BYTES = 30_000_000
+MOST_BYTES = LARGEST_IMAGE
 MOST_PIXELS = 80_000_000
 
 TYPES = {f"image/{name}" for name in ("jpeg", "png", "apng", "webp", "heic", "avif", "tiff", "gif", "bmp")}

@@ -19,11 +19,11 @@ SOUND_ONLY = {"video/webm": "audio/webm", "video/x-matroska": "audio/webm"}
 def probe(file: IO[bytes], content_type: str, container: str) -> Findings:
     try:
         # Naming the container keeps FFmpeg from taking the file for a playlist of other files and addresses.
-        with av.open(file, "r", format=container, metadata_errors="ignore") as recording:
+        with av.open(file, "r", format=container) as recording:
             is_video = content_type.startswith("video/") and bool(recording.streams.video)
             seconds = _length(recording, trust_header=container not in UNMEASURED)
         file.seek(0)
-        with av.open(file, "r", format=container, metadata_errors="ignore") as recording:
+        with av.open(file, "r", format=container) as recording:
             if not is_video:
                 next(recording.decode(audio=0))
                 sound_type = content_type if content_type.startswith("audio/") else SOUND_ONLY.get(content_type)

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -50,8 +51,19 @@ def cleaned(form: forms.Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
+def sent_files(request: HttpRequest) -> list[UploadedFile]:
+    if files := request.FILES.getlist("file"):
+        return files
+    raise Problem("Choose a file to upload.")
+
+
+class RowId(forms.IntegerField):
+    def __init__(self, *, required: bool = True) -> None:
+        super().__init__(required=required, min_value=1, max_value=2**63 - 1)
+
+
 class UploadForm(forms.Form):
-    project = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    project = RowId(required=False)
     version_of = forms.UUIDField(required=False)
 
 
@@ -64,9 +76,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not (version_of or project_id) and (project := current_project(actor)):
         project_id = project.pk
 
-    files, refusals = request.FILES.getlist("file"), []
-    if not files:
-        raise Problem("Choose a file to upload.")
+    files, refusals = sent_files(request), []
     for file in files:
         try:
             store_upload(actor, project_id, file, version_of=version_of)
