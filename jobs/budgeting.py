@@ -1,8 +1,11 @@
 """Keeps spending within hard budgets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
+from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
 
@@ -43,6 +46,17 @@ class OverBudget(Conflict):
             f"of {money.as_text(budget.micros)}. {budget.who_can_raise_it} can raise it."
         )
         self.standing = standing
+
+
+@contextmanager
+def reserving() -> Iterator[None]:
+    """A transaction in which to `admit`. The warning that a refusal earns outlives the rollback."""
+    try:
+        with transaction.atomic():
+            yield
+    except OverBudget as refusal:
+        warn_of(refusal.standing, has_refused=True)
+        raise
 
 
 def admit(project_id: int, user_id: int, token_id: int | None, micros: int | None) -> None:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from uuid import UUID
 
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 
 from jobs import budgeting, money, prices, references
@@ -63,43 +63,45 @@ def create_jobs(
     consent: Consent = Consent.IMPLIED,
 ) -> Created:
     """Store all of `orders` or none. The same person's same `key` again gets the first answer, and no new job."""
-    if not key or len(key) > LONGEST_KEY or not key.isprintable():
-        message = f"A paid request needs an Idempotency-Key of 1 to {LONGEST_KEY} printable characters."
-        raise Problem(message, code="idempotency_key_required")
     # On a page, the limit is the price that was shown, which may differ between a click and its repeat.
     limit = max_micros if consent is Consent.IMPLIED else None
-    asked = [[[order.model, order.input] for order in orders], limit, as_batch]
-    fingerprint = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+    fingerprint = fingerprint_of([[[order.model, order.input] for order in orders], limit, as_batch])
     # Before any other check: a repeat must find its jobs even if the model or the price has changed since.
-    if repeat := _repeat(actor, key, fingerprint, project_id):
+    if repeat := find_repeat(actor, key, fingerprint, project_id):
         return repeat
 
     project = project_to_bill(actor, project_id)
     priced = quote(actor, orders, numbered=as_batch)
+    try:
+        with budgeting.reserving():
+            name = f"{len(priced):,} jobs from {actor.token or actor.user}"[:200]
+            batch = Batch.objects.create(project=project, user=actor.user, name=name) if as_batch else None
+            submission = Submission(user=actor.user, key=key, fingerprint=fingerprint, project=project, batch=batch)
+            submit(actor, submission, priced, max_micros=max_micros, consent=consent)
+    except IntegrityError:
+        if repeat := find_repeat(actor, key, fingerprint, project_id):
+            return repeat
+        raise
+    return Created(submission, repeated=False)
+
+
+def submit(
+    actor: Actor, submission: Submission, priced: Sequence[Priced], *, max_micros: int | None, consent: Consent
+) -> list[Job]:
+    """Save a new submission and its jobs, if the limit, consent and budgets allow. Call it in `budgeting.reserving`."""
     total = total_micros(priced)
     _respect_limit(total, max_micros)
     if consent is Consent.NOT_ASKED and needs_consent(total):
         raise ConsentNeeded(total)
-    try:
-        with transaction.atomic():
-            name = f"{len(priced):,} jobs from {actor.token or actor.user}"[:200]
-            batch = Batch.objects.create(project=project, user=actor.user, name=name) if as_batch else None
-            submission = Submission.objects.create(
-                user=actor.user, key=key, fingerprint=fingerprint, project=project, batch=batch
-            )
-            store_jobs(actor, submission, priced)
-            if consent is Consent.GIVEN and needs_consent(total):
-                amount = "an unknown price" if total is None else money.as_text(total)
-                what = f"Agreed to {amount} for {len(priced):,} job(s)."
-                audit.record(actor, audit.Topic.CONSENTS, what, project_id=project.pk)
-    except budgeting.OverBudget as refusal:
-        budgeting.warn_of(refusal.standing, has_refused=True)
-        raise
-    except IntegrityError:
-        if repeat := _repeat(actor, key, fingerprint, project_id):
-            return repeat
-        raise
-    return Created(submission, repeated=False)
+    submission.save()
+    if consent is Consent.GIVEN and needs_consent(total):
+        what = f"Agreed to {'an unknown price' if total is None else money.as_text(total)} for {len(priced):,} job(s)."
+        audit.record(actor, audit.Topic.CONSENTS, what, project_id=submission.project_id)
+    return _store(actor, submission, priced)
+
+
+def fingerprint_of(request: object) -> str:
+    return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
 
 
 def needs_consent(total_micros: int | None) -> bool:
@@ -122,7 +124,11 @@ def run_again(
     )
 
 
-def _repeat(actor: Actor, key: str, fingerprint: str, project_id: int | None) -> Created | None:
+def find_repeat(actor: Actor, key: str, fingerprint: str, project_id: int | None) -> Created | None:
+    """What this person's key has already made. A key that is unusable, or was used for something else, is refused."""
+    if not key or len(key) > LONGEST_KEY or not key.isprintable():
+        message = f"A paid request needs an Idempotency-Key of 1 to {LONGEST_KEY} printable characters."
+        raise Problem(message, code="idempotency_key_required")
     if not (first := Submission.objects.filter(user=actor.user, key=key).first()):
         return None
     same_project = project_id in (None, first.project_id) and actor.projects().filter(pk=first.project_id).exists()
@@ -141,8 +147,7 @@ def _respect_limit(total: int | None, max_micros: int | None) -> None:
         raise Conflict(f"The price is {money.as_text(total)}, which is over {limit}.", code="price_over_limit")
 
 
-def store_jobs(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> list[Job]:
-    """Reserve the whole price against every budget and store the jobs. Call it in the submission's transaction."""
+def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> list[Job]:
     assets = frozenset().union(*(one.assets for one in priced))
     require_in_project(assets, submission.project)
     reserved = None if total_micros(priced) is None else sum(one.reserved_micros for one in priced)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import Count, Sum
 from django.utils import timezone
 
@@ -37,7 +36,7 @@ def rise(actor: Actor) -> Rise | None:
 
 def accept_new_prices(actor: Actor, *, max_micros: int | None = None) -> str:
     """Continue them all, or none if a budget lacks room. `max_micros` is the new total that the person was shown."""
-    with transaction.atomic():
+    with budgeting.reserving():
         jobs = list(held_for_price(actor).select_for_update(of=["self"]).order_by("pk"))
         if not jobs:
             raise Conflict("No job of yours is held for its price.", code="not_held")
