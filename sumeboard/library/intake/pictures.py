@@ -5,6 +5,7 @@ One that is all of that but for its metadata keeps its compressed pixels, byte f
 
 import io
 import itertools
+import struct
 import threading
 from typing import IO
 
@@ -18,6 +19,7 @@ from sumeboard.library.intake.findings import Broken, Findings, TooLarge, Unusab
 
 MOST_BYTES = LARGEST_IMAGE
 MOST_PIXELS = 80_000_000
+TOO_MANY_PIXELS = f"has too many pixels. A picture can have up to {MOST_PIXELS // 1_000_000} megapixels."
 
 TYPES = {f"image/{name}" for name in ("jpeg", "png", "apng", "webp", "heic", "avif", "tiff", "gif", "bmp")}
 NAMES = "JPEG, PNG, WebP, HEIC, AVIF, TIFF, GIF, BMP"
@@ -44,12 +46,15 @@ def admit(source: IO[bytes], target: IO[bytes]) -> Findings:
     return Findings(f"image/{format.lower()}", *thumbnail.original_size, thumbnail=thumbnail.webp)
 
 
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MOST_PIXELS:
+        raise TooLarge(TOO_MANY_PIXELS)
+
+
 def _normalised(data: bytes) -> tuple[str, bytes]:
-    too_many_pixels = TooLarge(f"has too many pixels. An image can have up to {MOST_PIXELS // 1_000_000} megapixels.")
     try:
         with Image.open(io.BytesIO(data), formats=READERS) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise too_many_pixels
+            check_pixels(*image.size)
             # A phone's JPEG often has a depth or gain map appended, which Pillow calls MPO.
             format = "JPEG" if image.format == "MPO" else str(image.format)
             if format == "TIFF" and image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1:
@@ -59,7 +64,7 @@ def _normalised(data: bytes) -> tuple[str, bytes]:
                 return format, WITHOUT_METADATA[format](data)
             return _encoded(_redrawn(image), lossy=format in PHOTOGRAPHIC)
     except Image.DecompressionBombError:
-        raise too_many_pixels from None
+        raise TooLarge(TOO_MANY_PIXELS) from None
     except (Unusable, MemoryError):
         raise
     # A broken picture can raise almost anything.
@@ -68,10 +73,17 @@ def _normalised(data: bytes) -> tuple[str, bytes]:
 
 
 def _is_ready(image: Image.Image, format: str, data: bytes) -> bool:
-    is_turned = image.getexif().get(ExifTags.Base.Orientation) in range(2, 9)
+    is_turned = _orientation(image) in range(2, 9)
     is_animated = format != "JPEG" and getattr(image, "is_animated", False)
     is_deep = format == "PNG" and data[24] == 16  # The header's bit depth, which Pillow does not report.
     return not (is_turned or is_animated or is_deep or image.mode == "CMYK" or _to_srgb(image))
+
+
+def _orientation(image: Image.Image) -> object:
+    try:
+        return image.getexif().get(ExifTags.Base.Orientation, 1)
+    except (SyntaxError, struct.error):  # How Pillow reports tags that it cannot read.
+        return 1
 
 
 def _colour_mode(image: Image.Image) -> str:
@@ -96,9 +108,11 @@ def _to_srgb(image: Image.Image) -> ImageCms.ImageCmsTransform | None:
 
 def _redrawn(image: Image.Image) -> Image.Image:
     transform, mode = _to_srgb(image), _colour_mode(image)
-    # With the tags read and then dropped, turning cannot trip over writing a camera's odd ones back.
-    image.getexif()
+    orientation = _orientation(image)
+    # With no other tags left, turning cannot trip over writing a camera's odd ones back.
+    image = image.copy()
     image.info = {key: value for key, value in image.info.items() if key == "transparency"}
+    image.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(image, in_place=True)
 
     alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None

@@ -8,6 +8,7 @@ from av.container import InputContainer
 
 from jobs.thumbnails import thumbnail_of
 from sumeboard.library.intake.findings import Broken, Findings
+from sumeboard.library.intake.pictures import check_pixels
 
 # These state no length of their own, so FFmpeg's is a guess from the bit rate.
 UNMEASURED = {"mp3", "aac"}
@@ -21,6 +22,8 @@ def probe(file: IO[bytes], content_type: str, container: str) -> Findings:
         # Naming the container keeps FFmpeg from taking the file for a playlist of other files and addresses.
         with av.open(file, "r", format=container) as recording:
             is_video = content_type.startswith("video/") and bool(recording.streams.video)
+            if is_video and (codec := recording.streams.video[0].codec_context):
+                check_pixels(codec.width, codec.height)
             seconds = _length(recording, trust_header=container not in UNMEASURED)
         file.seek(0)
         with av.open(file, "r", format=container) as recording:
@@ -30,7 +33,7 @@ def probe(file: IO[bytes], content_type: str, container: str) -> Findings:
                 return Findings(sound_type or "audio/mp4", seconds=seconds)
             frame = next(recording.decode(video=0))
             still = io.BytesIO()
-            frame.to_image().rotate(frame.rotation, expand=True).save(still, "BMP")
+            frame.to_image().rotate(frame.rotation, expand=True).save(still, "JPEG", quality=95)
     except (av.FFmpegError, OSError, ValueError, IndexError, StopIteration) as error:
         raise Broken from error
     if not (thumbnail := thumbnail_of(still)):

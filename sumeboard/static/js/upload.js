@@ -41,6 +41,5 @@ addEventListener("change", async ({ target }) => {
   if (!stored) return;
   const message = `Uploaded ${stored} ${stored === 1 ? "file" : "files"}.`;
   htmx.trigger(document.body, "toast", { message, level: "success" });
-  htmx.trigger(document.body, "uploaded");
   htmx.trigger(document.body, "done");
 });
