@@ -29,6 +29,8 @@ class Shelf(NamedTuple):
 
 
 class FilterBar:
+    """Takes filters that are `pinned`."""
+
     def __init__(self, actor: Actor, filters: Filters) -> None:
         self.actor, self.chosen = actor, filters.chosen
         self.project_id = filters.project_id(actor)
@@ -91,12 +93,11 @@ class FilterBar:
         unlisted = [(value, value)] if value and value not in dict(options) else []
         return Menu(name, [("", f"Any {name}"), *options, *unlisted], value)
 
-    def _shelf(self, name: str, icon: str, **filters: object) -> Shelf:
-        if project := self.chosen.get("project"):
-            filters["project"] = project
+    def _shelf(self, name: str, icon: str, **filters: str | int) -> Shelf:
+        filters["project"] = self.chosen["project"]
         return Shelf(name, icon, urlencode(filters), is_current=filters == self.chosen)
 
-    def _place(self) -> dict[str, object]:
+    def _place(self) -> dict[str, str | int]:
         """Where the person is, as opposed to what they are looking for there."""
         return {
             name: value

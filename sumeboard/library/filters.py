@@ -53,7 +53,7 @@ class Filters(forms.Form):
     """`Filters(request.GET)`. Reading from one that is not valid raises `Invalid`."""
 
     q = forms.CharField(required=False, max_length=LONGEST_QUERY)
-    project = forms.RegexField(rf"^({ALL_PROJECTS}|[0-9]{{1,18}})\Z", required=False)
+    project = forms.RegexField(rf"^({ALL_PROJECTS}|[1-9][0-9]{{0,17}})\Z", required=False)
     person = forms.CharField(required=False, max_length=150)
     model = forms.CharField(required=False, max_length=200)
     kind = forms.ChoiceField(required=False, choices=Kind.choices)
@@ -84,6 +84,10 @@ class Filters(forms.Form):
         collection = self.chosen.get("collection")
         project = actor.projects().filter(collections=collection).first() if collection else current_project(actor)
         return project.pk if project else None
+
+    def pinned(self, actor: Actor) -> "Filters":
+        """With the project spelt out, so that links mean the same to a colleague, and after switching it elsewhere."""
+        return Filters(self.chosen | {"project": self.project_id(actor) or ALL_PROJECTS})
 
     def assets(self, actor: Actor) -> AssetQuerySet:
         """Newest first, by primary key."""

@@ -1,7 +1,9 @@
 """One page of the library, newest first."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.http import urlencode
@@ -17,7 +19,7 @@ PAGE_SIZE = 60
 
 class Grid:
     def __init__(self, actor: Actor, query: QueryDict) -> None:
-        self.filters = filters = Filters(query)
+        self.filters = filters = Filters(query).pinned(actor)
         self.query = urlencode(filters.chosen)
         self.start = _cursor(query.get("from", ""))
         # `library.js` holds the newest page still while someone is working on it.
@@ -25,6 +27,7 @@ class Grid:
         first = self.start or self.hold
         onward = {"pk__lte": first} if first else {}
 
+        self.keys: QuerySet[Any, int]
         if filters.shows_jobs:
             jobs = filters.jobs(actor)
             versions = list(jobs.filter(**onward).values_list("pk", "version")[: PAGE_SIZE + 1])

@@ -1,5 +1,6 @@
 import html
 import re
+from urllib.parse import urlencode
 
 import pytest
 from django.db import connection
@@ -7,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from jobs.actions.cancel import cancel
-from sumeboard.accounts.models import Role
+from sumeboard.accounts.models import Project, Role
 from sumeboard.library import grid
 from sumeboard.library.models import Collection
 from tests.library.items import found, ids, result, upload
@@ -145,3 +146,16 @@ def test_emptying_the_trash_asks_first(client, manager, project):
 
     as_of = re.search(r'name="as_of" value="([^"]+)"', question.text)[1]
     assert toast(client.post(url, {"as_of": as_of}, headers=HTMX)) == "Deleted 1 item for good."
+
+
+def test_an_open_page_stays_on_its_project_when_another_tab_switches(designer, creator):
+    upload(creator, "boat.png")
+    page = designer.get("/library?q=boat")
+    creator.user.current_project = Project.objects.create(name="Other")
+    creator.user.current_project.memberships.create(user=creator.user)
+    creator.user.save()
+
+    url = html.unescape(re.search(r'hx-get="(/refresh/library/[^"]+)"', page.text)[1])
+
+    assert designer.get(f"{url}&{urlencode(shown(page))}").status_code == 204
+    assert tiles_on(designer.get("/library?q=boat")) == []

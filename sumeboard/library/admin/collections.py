@@ -13,7 +13,8 @@ from sumeboard.library.models import Collection
 
 @admin.register(Collection)
 class CollectionAdmin(RecordAdmin[Collection]):
-    list_display = fields = ["name", "project", "created_at", "its_items"]
+    list_display = ["name", "project", "created_at", "its_items"]
+    fields = ["name", "project", "created_at", "its_items"]
     list_filter = [("project", VisibleProjects)]
     list_select_related = ["project"]
     search_fields = ["name"]

@@ -1,7 +1,5 @@
 """What a button or a key does to the items posted as `asset`."""
 
-from uuid import UUID
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
@@ -12,7 +10,7 @@ from django.views.decorators.http import require_POST
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions import collections, verdicts
 from sumeboard.library.actions import trash as trash_actions
-from sumeboard.web.problems import Invalid
+from sumeboard.library.views.parts import selected
 from sumeboard.web.replies import done
 
 
@@ -20,43 +18,36 @@ from sumeboard.web.replies import done
 @require_POST
 def verdict(request: HttpRequest) -> HttpResponse:
     given = request.POST.get("verdict", "")
-    count = verdicts.set_verdict(Actor.of(request), _posted(request), given)
+    count = verdicts.set_verdict(Actor.of(request), selected(request.POST), given)
     return _done(request, f"{given.capitalize() or 'Cleared the verdict on'} {_items(count)}.")
 
 
 @login_required
 @require_POST
 def collect(request: HttpRequest) -> HttpResponse:
-    added_to = collections.add_to_collection(Actor.of(request), _posted(request), request.POST.get("name", ""))
+    added_to = collections.add_to_collection(Actor.of(request), selected(request.POST), request.POST.get("name", ""))
     return _done(request, f"Added to “{added_to[0]}”.")
 
 
 @login_required
 @require_POST
 def uncollect(request: HttpRequest, collection_id: int) -> HttpResponse:
-    collection = collections.remove_from_collection(Actor.of(request), _posted(request), collection_id)
+    collection = collections.remove_from_collection(Actor.of(request), selected(request.POST), collection_id)
     return _done(request, f"Removed from “{collection}”.")
 
 
 @login_required
 @require_POST
 def trash(request: HttpRequest) -> HttpResponse:
-    count = trash_actions.trash(Actor.of(request), _posted(request))
+    count = trash_actions.trash(Actor.of(request), selected(request.POST))
     return _done(request, f"Moved {_items(count)} to the trash.")
 
 
 @login_required
 @require_POST
 def restore(request: HttpRequest) -> HttpResponse:
-    count = trash_actions.restore(Actor.of(request), _posted(request))
+    count = trash_actions.restore(Actor.of(request), selected(request.POST))
     return _done(request, f"Restored {_items(count)}.")
-
-
-def _posted(request: HttpRequest) -> list[UUID]:
-    try:
-        return [UUID(value) for value in request.POST.getlist("asset")]
-    except ValueError:
-        raise Invalid({"asset": "That is not an item's id."}) from None
 
 
 def _items(count: int) -> str:

@@ -51,7 +51,13 @@ addEventListener("keydown", (event) => {
   act(button);
 });
 
+// The boxes on this page are only part of the selection.
+bar.addEventListener("formdata", ({ formData }) => {
+  formData.delete("asset");
+  for (const id of selected) formData.append("asset", id);
+});
 bar.addEventListener("submit", (event) => {
+  if ("downloads" in event.submitter.dataset) return;
   event.preventDefault();
   act(event.submitter);
 });

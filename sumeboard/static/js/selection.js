@@ -6,9 +6,11 @@ const tileOf = (element) => element.closest?.(".tile[data-asset]");
 const idOf = (tile) => tile.dataset.asset;
 const focus = (tile) => tile.querySelector(".tile-link").focus();
 
-// Another filter starts another selection, so that a key never acts on items that cannot be paged to.
-const filter = new URL(location);
+// Another filter starts another selection, so that a key never acts on items that cannot be paged to. Unlike the
+// page's address, the one that it refreshes from also names the switcher's project.
+const filter = new URL(document.getElementById("live").getAttribute("hx-get"), location);
 filter.searchParams.delete("from");
+filter.searchParams.sort();
 const place = filter.pathname + filter.search;
 const kept = JSON.parse(sessionStorage.getItem("selection"));
 
