@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "sumeboard.api",
     "sumeboard.library",
     "sumeboard.ops",
+    "sumeboard.sheets",
     "sumeboard.spend",
     "sumeboard.studio",
     "sumeboard.team",

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("sumeboard.studio.urls")),
     path("", include("sumeboard.accounts.urls")),
     path("", include("sumeboard.library.urls")),
+    path("", include("sumeboard.sheets.urls")),
     path("", include("sumeboard.spend.urls")),
     path("", include("sumeboard.team.urls")),
     path("", include("jobs.urls")),

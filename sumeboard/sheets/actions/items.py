@@ -1,0 +1,122 @@
+"""Makes a batch's items, each at most once unless someone deliberately has it made again."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from jobs import budgeting, references
+from jobs.actions.access import project_to_bill
+from jobs.actions.create import Consent, find_repeat, fingerprint_of, submit
+from jobs.actions.quote import Checked, Priced, price
+from jobs.models import Batch, Job, Status, Submission
+from sumeboard.accounts.actor import Actor
+from sumeboard.sheets.models import Item
+
+Identity = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Payment:
+    """One press of a paying button, or one API call."""
+
+    key: str
+    max_micros: int | None = None
+    consent: Consent = Consent.IMPLIED
+
+
+@dataclass(frozen=True)
+class Planned:
+    order: Checked
+    fingerprint: str
+    take: int
+    item: Item | None
+
+    @property
+    def identity(self) -> Identity:
+        return self.fingerprint, self.take
+
+    @property
+    def is_new(self) -> bool:
+        """Whether running it would be charged."""
+        return _needs_making(self.item)
+
+
+def fingerprint(order: Checked) -> str:
+    """An upload counts by its content, so dropping the same photos again changes nothing."""
+    checksums = {asset.handle: asset.sha256 for asset in order.assets if not asset.job_id}
+    return fingerprint_of([order.model.pk, references.substitute(order.input, checksums)])
+
+
+def plan(batch: Batch | None, orders: Sequence[Checked]) -> list[Planned]:
+    """Match orders to what the batch already has. Identical ones are successive takes, so their order is no matter."""
+    made, takes, planned = _items_of(batch) if batch else {}, Counter[str](), []
+    for order in orders:
+        digest = fingerprint(order)
+        takes[digest] += 1
+        planned.append(Planned(order, digest, takes[digest], made.get((digest, takes[digest]))))
+    return planned
+
+
+def price_new(planned: Sequence[Planned]) -> dict[Identity, Priced]:
+    """May ask Sume, so call it before the transaction in which you `run`."""
+    new = [one for one in planned if one.is_new]
+    return dict(zip([one.identity for one in new], price([one.order for one in new]), strict=True))
+
+
+def run(actor: Actor, batch: Batch, wanted: dict[Identity, Priced], payment: Payment) -> dict[Identity, Item]:
+    """Make those of `wanted` that the batch still lacks, all or none, and return all of its items."""
+    with _paying(actor, batch, payment, "run") as submission:
+        items = _items_of(batch)
+        lacking = {identity: order for identity, order in wanted.items() if _needs_making(items.get(identity))}
+        if submission and lacking:
+            for digest, take in lacking:
+                items.setdefault((digest, take), Item(batch=batch, fingerprint=digest, take=take))
+            _make(actor, submission, [(items[identity], order) for identity, order in lacking.items()], payment)
+    return items
+
+
+def remake(actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
+    """Give items a new job each, in the same cells. One that has had a new job since it was read is left alone."""
+    with _paying(actor, batch, payment, "remake") as submission:
+        latest = dict(Item.objects.filter(batch=batch, job__ended_at__isnull=False).values_list("pk", "job"))
+        untouched = [(item, order) for item, order in again if latest.get(item.pk) == item.job_id]
+        return _make(actor, submission, untouched, payment) if submission and untouched else []
+
+
+@contextmanager
+def _paying(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> Iterator[Submission | None]:
+    """Keeps others from adding to the batch. Yields the submission to make, or None if this press is a repeat."""
+    project = project_to_bill(actor, batch.project_id)
+    request = fingerprint_of([purpose, str(batch.uuid)])
+    with budgeting.reserving():
+        Batch.objects.select_for_update().get(pk=batch.pk)
+        repeat = find_repeat(actor, payment.key, request, project.pk)
+        yield (
+            None
+            if repeat
+            else Submission(user=actor.user, key=payment.key, fingerprint=request, project=project, batch=batch)
+        )
+
+
+def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
+    orders = [order for _, order in work]
+    jobs = submit(actor, submission, orders, max_micros=payment.max_micros, consent=payment.consent)
+    items = [item for item, _ in work]
+    for item, job in zip(items, jobs, strict=True):
+        item.job, item.retouched = job, None
+    earlier = [item for item in items if item.pk]
+    Item.objects.bulk_create([item for item in items if not item.pk])
+    Item.objects.bulk_create(earlier, update_conflicts=True, unique_fields=["id"], update_fields=["job", "retouched"])
+    Item.jobs.through.objects.bulk_create(Item.jobs.through(item_id=item.pk, job_id=item.job_id) for item in items)
+    return jobs
+
+
+def _items_of(batch: Batch) -> dict[Identity, Item]:
+    items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
+    return {(item.fingerprint, item.take): item for item in items}
+
+
+def _needs_making(item: Item | None) -> bool:
+    """A job that was canceled for free made nothing, so its item may be run after all."""
+    return item is None or (item.job.status == Status.CANCELED and item.job.cost_micros == 0 and not item.retouched_id)

@@ -1,0 +1,3 @@
+from sumeboard.sheets.admin import batches, sheets
+
+__all__ = ["batches", "sheets"]

@@ -1,0 +1,37 @@
+from typing import Self
+
+from django.db import models
+
+from jobs.models import Asset, Batch, Job
+from sumeboard.accounts.actor import Actor
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def visible_to(self, actor: Actor) -> Self:
+        return self.filter(batch__project__in=actor.projects())
+
+
+class Item(models.Model):
+    """One thing that a batch has asked for. Its constraint is what keeps a row from being paid for twice."""
+
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="items")
+    fingerprint = models.CharField(max_length=64, db_index=True, help_text="Its model and final input, as first asked.")
+    take = models.PositiveIntegerField()
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+", help_text="Its latest job.")
+    jobs = models.ManyToManyField(Job, related_name="items", help_text="Every job made for it.")
+    retouched = models.ForeignKey(
+        Asset,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="An upload that stands for its result.",
+    )
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "fingerprint", "take"], name="each_item_once")]
+
+    def __str__(self) -> str:
+        return f"{self.fingerprint[:8]}, take {self.take}"

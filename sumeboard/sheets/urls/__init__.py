@@ -1,0 +1,3 @@
+from sumeboard.sheets.urls import making, running
+
+urlpatterns = [*making.urlpatterns, *running.urlpatterns]
