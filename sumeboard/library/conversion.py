@@ -33,7 +33,7 @@ def convert(file: IO[bytes], format: Format, size: tuple[int, int] | None = None
             if _needs_no_change(opened, format, size):
                 file.seek(0)
                 return file.read()
-            image = pictures._redrawn(opened)
+            image = pictures.redrawn(opened)
             if size:
                 image = ImageOps.fit(image, size, Image.Resampling.LANCZOS)
             return _encode(image, format)

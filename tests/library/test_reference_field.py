@@ -48,7 +48,7 @@ def test_the_field_holds_a_handle_for_each_file_in_order(photos, project):
     ("media", "make", "sent_ahead"), [("image", picture, 0), ("video", clip, 1), ("audio", sound, 1)]
 )
 def test_a_dropped_recording_goes_to_sume_at_once_and_an_image_waits(designer, project, media, make, sent_ahead):
-    drop = {"name": "refs", "media": media, "project": project.pk, "file": uploaded(make())}
+    drop = {"name": "refs", "kind": media, "project": project.pk, "file": uploaded(make())}
     tile = designer.post("/references/drop/", drop).text
     asset = Asset.objects.get()
     assert values(tile) == [asset.handle]
@@ -57,7 +57,7 @@ def test_a_dropped_recording_goes_to_sume_at_once_and_an_image_waits(designer, p
 
 
 def test_a_file_of_the_wrong_kind_is_refused_and_not_kept(designer, project):
-    drop = {"name": "refs", "media": "image", "project": project.pk, "file": uploaded(clip(), "take.png")}
+    drop = {"name": "refs", "kind": "image", "project": project.pk, "file": uploaded(clip(), "take.png")}
     refused = designer.post("/references/drop/", drop)
     assert (refused.status_code, refused.text) == (422, "“take.png” is not an image file.")
     assert not Asset.objects.exists()
@@ -65,7 +65,7 @@ def test_a_file_of_the_wrong_kind_is_refused_and_not_kept(designer, project):
 
 def test_only_a_file_that_is_usable_and_in_sight_can_be_picked(designer, photos, administrator):
     def pick(asset):
-        return designer.post("/references/pick/", {"name": "refs", "media": "image", "asset": asset.uuid})
+        return designer.post("/references/pick/", {"name": "refs", "kind": "image", "asset": asset.uuid})
 
     assert values(pick(photos[0]).text) == [photos[0].handle]
     Asset.objects.update(trashed_at=timezone.now())

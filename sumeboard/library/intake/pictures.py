@@ -62,7 +62,7 @@ def _normalised(data: bytes) -> tuple[str, bytes]:
             image.load()
             if format in WITHOUT_METADATA and _is_ready(image, format, data):
                 return format, WITHOUT_METADATA[format](data)
-            return _encoded(_redrawn(image), lossy=format in PHOTOGRAPHIC)
+            return _encoded(redrawn(image), lossy=format in PHOTOGRAPHIC)
     except Image.DecompressionBombError:
         raise TooLarge(TOO_MANY_PIXELS) from None
     except (Unusable, MemoryError):
@@ -106,7 +106,8 @@ def _to_srgb(image: Image.Image) -> ImageCms.ImageCmsTransform | None:
     return transform if max(most for _, most in ImageStat.Stat(shift).extrema) > 2 else None
 
 
-def _redrawn(image: Image.Image) -> Image.Image:
+def redrawn(image: Image.Image) -> Image.Image:
+    """Upright, in sRGB, with no metadata, and with an alpha channel only if something is transparent."""
     transform, mode = _to_srgb(image), _colour_mode(image)
     orientation = _orientation(image)
     # With no other tags left, turning cannot trip over writing a camera's odd ones back.

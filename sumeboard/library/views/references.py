@@ -22,7 +22,7 @@ PAGE_SIZE = 30
 
 class FieldForm(forms.Form):
     name = forms.CharField(max_length=200)
-    media = forms.ChoiceField(required=False, choices=[(media, media) for media in get_args(Media)])
+    kind = forms.ChoiceField(required=False, choices=[(media, media) for media in get_args(Media)])
 
 
 class DropForm(FieldForm):
@@ -68,7 +68,7 @@ def picker(request: HttpRequest) -> HttpResponse:
 
 
 def _field(given: dict[str, Any]) -> Field:
-    return Field(given["name"], given["name"], "media", media=given["media"] or None)
+    return Field(given["name"], given["name"], "media", media=given["kind"] or None)
 
 
 def _attached(request: HttpRequest, asset: Asset, given: dict[str, Any]) -> HttpResponse:

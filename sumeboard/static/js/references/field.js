@@ -2,6 +2,7 @@
 export const fields = (root = document) => [...root.querySelectorAll("[data-references]")];
 export const fieldOf = (element) => element.closest?.("[data-references]");
 export const listOf = (field) => field.querySelector(".references-list");
+export const faultsOf = (field) => field.querySelector(".references-faults");
 export const tilesOf = (field) => [...listOf(field).children];
 export const announce = (words) => (document.getElementById("announcer").textContent = words);
 
@@ -12,10 +13,10 @@ const measured = new WeakSet();
 let pendingCount = 0;
 
 export function complain(field, message) {
-  field.querySelector(".references-faults").append(Object.assign(document.createElement("p"), { textContent: message }));
+  faultsOf(field).append(Object.assign(document.createElement("p"), { textContent: message }));
 }
 
-export const clearFaults = (field) => field.querySelector(".references-faults").replaceChildren();
+export const clearFaults = (field) => faultsOf(field).replaceChildren();
 
 /** How many more files fit. A field for one always has room, since a new file replaces the old. */
 export const roomIn = (field) => (field.dataset.most === "1" ? 1 : Number(field.dataset.most) - tilesOf(field).length);
@@ -48,7 +49,8 @@ export function remove(tile) {
     (neighbour?.querySelector("button") ?? field.querySelector("[data-choose]")).focus();
   }
   tile.remove();
-  edited(field);
+  if (tile.matches("[data-pending]")) redrawn(field);
+  else edited(field);
 }
 
 /** Holds a file's place while `request` fetches its tile. Resolves with what went wrong, if anything did. */
@@ -64,11 +66,11 @@ export async function add(field, title, request, asset = "") {
 
   const cancel = new AbortController();
   cancels.set(id, cancel);
-  const { references: name, media, project } = field.dataset;
+  const { references: name, media: kind, project } = field.dataset;
   const csrfmiddlewaretoken = field.closest("form").elements.csrfmiddlewaretoken.value;
   const bar = () => document.getElementById(id)?.querySelector("progress");
   try {
-    const html = await request({ name, media, project, csrfmiddlewaretoken }, cancel.signal, bar);
+    const html = await request({ name, kind, project, csrfmiddlewaretoken }, cancel.signal, bar);
     // Looked up again, as the field may have been redrawn meanwhile.
     settle(document.getElementById(id), html, title);
   } catch (error) {

@@ -1,5 +1,5 @@
 // Reordering by keyboard, and by pointer events, since a finger cannot use the browser's own drag and drop.
-import { announce, edited, fieldOf, remove } from "./field.js";
+import { announce, clearFaults, edited, fieldOf, remove } from "./field.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const DRAG_AFTER_PX = 4;
@@ -22,7 +22,10 @@ function moved(tile) {
 addEventListener("keydown", (event) => {
   if (!event.target.matches(".reference > button.reference-face") || event.altKey || event.metaKey) return;
   const tile = event.target.parentElement;
-  if (["Delete", "Backspace"].includes(event.key)) return event.repeat || remove(tile);
+  if (["Delete", "Backspace"].includes(event.key) && !event.repeat) {
+    clearFaults(fieldOf(tile));
+    remove(tile);
+  }
   if (!(event.key in STEPS)) return;
   event.preventDefault();
   const place = placeOf(tile) + STEPS[event.key];
