@@ -7,6 +7,7 @@ from django_stubs_ext import StrOrPromise
 
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import ProjectQuerySet
 
 
 class VisibleProjects(admin.RelatedFieldListFilter):
@@ -15,7 +16,10 @@ class VisibleProjects(admin.RelatedFieldListFilter):
     def field_choices(
         self, field: Field[Any, Any], request: HttpRequest, model_admin: admin.ModelAdmin[Any]
     ) -> list[tuple[str, StrOrPromise]]:
-        return [(str(project.pk), project.name) for project in Actor.of(request).projects()]
+        return [(str(project.pk), project.name) for project in self.projects(Actor.of(request))]
+
+    def projects(self, actor: Actor) -> ProjectQuerySet:
+        return actor.projects()
 
     def has_output(self) -> bool:
         return True  # Or Django would ignore a project in the URL when there is only one to choose.

@@ -1,21 +1,24 @@
 import json
+from functools import partial
 from uuid import UUID
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.utils.text import Truncator
 
 from jobs import wording
 from jobs.actions.cancel import cancel
 from jobs.actions.recheck import recheck
 from jobs.actions.resume import resume
+from jobs.admin import again
 from jobs.admin.display import EMPTY, dollars, pretty_json
 from jobs.admin.files import FileInline
 from jobs.admin.filters import VisibleProjects
 from jobs.models import Job, JobEvent, Workspace
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.admin.base import RecordAdmin, RecordInline
+from sumeboard.accounts.admin.base import MAX_SELECTED, RecordAdmin, RecordInline
 
 
 class EventInline(RecordInline):
@@ -36,7 +39,7 @@ class JobAdmin(RecordAdmin[Job]):
     sortable_by = ["created_at"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    actions = ["check_status", "cancel_jobs", "resume_jobs"]
+    actions = ["check_status", "cancel_jobs", "resume_jobs", "run_again"]
     inlines = [FileInline, EventInline]
     fieldsets = [
         (None, {"fields": ["status", "error_code", "explanation", "model", "project", "user", "token", "batch"]}),
@@ -112,3 +115,16 @@ class JobAdmin(RecordAdmin[Job]):
     @admin.action(description="Resume")
     def resume_jobs(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         self.apply(request, jobs, lambda actor, job: resume(actor, job.uuid).message)
+
+    @admin.action(description="Run again…")
+    def run_again(self, request: HttpRequest, jobs: QuerySet[Job]) -> HttpResponse | None:
+        if "press" in request.POST:
+            self.apply(request, jobs, partial(again.accept, request.POST))
+            return None
+        if len(selected := list(jobs[: MAX_SELECTED + 1])) > MAX_SELECTED:
+            messages.error(request, f"Select at most {MAX_SELECTED} at a time. Nothing was ordered.")
+            return None
+        context = self.admin_site.each_context(request) | {"title": "Run again", "opts": self.opts}
+        return TemplateResponse(
+            request, "admin/jobs/job/again.html", context | again.offers(Actor.of(request), selected)
+        )

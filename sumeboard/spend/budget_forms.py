@@ -6,12 +6,13 @@ from django import forms
 from django.db.models import Q
 
 from jobs import money
-from jobs.actions.budgets import LARGEST_MICROS
+from jobs.actions.budgets import LARGEST_MICROS, set_budget
 from jobs.models import Budget
 from jobs.models.budgets import people_working_only_for
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Token, User
 from sumeboard.web.forms import Styled
+from sumeboard.web.problems import Invalid
 
 
 def subjects_for(actor: Actor) -> dict[str, dict[str, Budget]]:
@@ -35,7 +36,15 @@ def subject_name(budget: Budget) -> str:
     return str(budget.project or budget.user or "The whole site")
 
 
-class AmountForm(Styled, forms.Form):
+class BudgetForm(Styled, forms.Form):
+    """A new budget, or given a stored one, only its new limit."""
+
+    subject = forms.ChoiceField(label="For")
+    period = forms.ChoiceField(
+        choices=[(value, label.capitalize()) for value, label in Budget.Period.choices],
+        initial=Budget.Period.MONTH,
+        help_text="Per day is for tokens only. This replaces any budget for the same subject and period.",
+    )
     usd = forms.DecimalField(
         label="Limit in US dollars",
         min_value=0,
@@ -44,24 +53,12 @@ class AmountForm(Styled, forms.Form):
         help_text="Work that would go over it is refused. Jobs already ordered carry on.",
     )
 
-    def applied_to(self, budget: Budget) -> Budget:
-        """An unsaved Budget like this one, with the new limit."""
-        micros = money.to_micros(self.cleaned_data["usd"])
-        return Budget(project=budget.project, user=budget.user, token=budget.token, period=budget.period, micros=micros)
-
-
-class NewBudgetForm(AmountForm):
-    subject = forms.ChoiceField(label="For")
-    period = forms.ChoiceField(
-        choices=[(value, label.capitalize()) for value, label in Budget.Period.choices],
-        initial=Budget.Period.MONTH,
-        help_text="Per day is for tokens only. This replaces any budget for the same subject and period.",
-    )
-
-    field_order = ["subject", "period", "usd"]
-
-    def __init__(self, actor: Actor, data: Any = None) -> None:
-        super().__init__(data)
+    def __init__(self, actor: Actor, data: Any, stored: Budget | None = None) -> None:
+        super().__init__(data, initial={"usd": money.as_decimal(stored.micros)} if stored else {})
+        self.actor, self.stored = actor, stored
+        if stored:
+            del self.fields["subject"], self.fields["period"]
+            return
         groups = subjects_for(actor)
         self.subjects = {key: budget for budgets in groups.values() for key, budget in budgets.items()}
         self.fields["subject"].choices = [  # type: ignore[attr-defined]
@@ -69,7 +66,17 @@ class NewBudgetForm(AmountForm):
             for heading, budgets in groups.items()
         ]
 
-    def budget(self) -> Budget:
-        subject = self.subjects[self.cleaned_data["subject"]]
-        subject.period = self.cleaned_data["period"]
-        return self.applied_to(subject)
+    def submit(self) -> str | None:
+        """Set the budget and return what to say, or None if the form now has errors to show."""
+        if not self.is_valid():
+            return None
+        like = self.stored or self.subjects[self.cleaned_data["subject"]]
+        period, micros = self.cleaned_data.get("period", like.period), money.to_micros(self.cleaned_data["usd"])
+        try:
+            budget = set_budget(
+                self.actor, Budget(project=like.project, user=like.user, token=like.token, period=period, micros=micros)
+            )
+        except Invalid as invalid:
+            self.add_error(None, invalid.fields)
+            return None
+        return f"Set {budget} to {money.as_text(micros)}."

@@ -10,18 +10,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 from django_htmx.middleware import HtmxDetails
 
-from jobs import money
-from jobs.actions.budgets import may_set, remove_budget, set_budget, standings
+from jobs.actions.budgets import may_set, remove_budget, standings
 from jobs.budgeting import WARNING_PERCENT, Standing
 from jobs.models import Budget, LedgerEntry
 from sumeboard.accounts.actor import Actor
-from sumeboard.spend.budget_forms import AmountForm, NewBudgetForm, subject_name, subjects_for
+from sumeboard.spend.budget_forms import BudgetForm, subject_name, subjects_for
 from sumeboard.spend.periods import Period, today
 from sumeboard.spend.scopes import Scope
-from sumeboard.web.problems import Forbidden, Invalid, NotFound
+from sumeboard.web.problems import Forbidden, NotFound
 from sumeboard.web.replies import overlay
 
 
@@ -69,14 +68,9 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def add(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
-    form = NewBudgetForm(actor, request.POST or None)
+    form = BudgetForm(actor, request.POST or None)
     if not form.subjects:
         raise Forbidden("Budgets are set by managers, finance and administrators, and by a token’s owner.")
-    if form.is_valid():
-        try:
-            return _was_set(request, set_budget(actor, form.budget()))
-        except Invalid as invalid:
-            form.add_error(None, invalid.fields)
     return _ask(request, form)
 
 
@@ -91,20 +85,14 @@ def edit(request: HttpRequest, budget_id: int) -> HttpResponse:
     if "remove" in request.POST:
         remove_budget(actor, budget)
         return _back(request, f"Removed {budget}.")
-    form = AmountForm(request.POST or None, initial={"usd": money.as_decimal(budget.micros)})
-    if form.is_valid():
-        return _was_set(request, set_budget(actor, form.applied_to(budget)))
-    return _ask(request, form, standing=Standing.of(budget))
+    return _ask(request, BudgetForm(actor, request.POST or None, budget), standing=Standing.of(budget))
 
 
-def _ask(request: HttpRequest, form: AmountForm, **context: object) -> HttpResponse:
+def _ask(request: HttpRequest, form: BudgetForm, **context: object) -> HttpResponse:
+    if message := form.submit():
+        return _back(request, message)
     response = overlay(request, "spend/budgets/question.html", {"form": form, "back": reverse("budgets"), **context})
-    response.headers["HX-Retarget"], response.headers["HX-Reswap"] = "#dialog", "innerHTML"
-    return response
-
-
-def _was_set(request: HttpRequest, budget: Budget) -> HttpResponse:
-    return _back(request, f"Set {budget} to {money.as_text(budget.micros)}.")
+    return reswap(retarget(response, "#dialog"), "innerHTML")
 
 
 def _back(request: HttpRequest, message: str) -> HttpResponse:
