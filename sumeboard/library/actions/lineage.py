@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-from django.db.models import Q
-
-from jobs.models import Asset, Reference
+from jobs.models import Asset
 from jobs.models.assets import AssetQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions.items import items
@@ -16,12 +14,15 @@ def sources(actor: Actor, asset: Asset) -> AssetQuerySet:
     """The references that its job was given, or the item of which it is a retouched version."""
     if asset.job_id:
         return items(actor).filter(uses__job=asset.job_id)
-    return items(actor).filter(pk__in=[asset.version_of_id])
+    return items(actor).filter(versions=asset)
 
 
 def derivatives(actor: Actor, asset: Asset) -> AssetQuerySet:
     """Its retouched versions, and the results of jobs that were given it."""
-    return items(actor).filter(Q(version_of=asset) | Q(job__in=Reference.objects.filter(asset=asset).values("job")))
+    versions = asset.versions.order_by().values("pk")
+    results = Asset.objects.filter(job__references__asset=asset).order_by().values("pk")
+    # With OR in place of a union, the database would read through the whole project.
+    return items(actor).filter(pk__in=versions.union(results))
 
 
 def other_takes(actor: Actor, asset: Asset) -> AssetQuerySet:

@@ -12,7 +12,7 @@ from sumeboard.accounts.models import Role
 from sumeboard.library.actions.items import to_compare
 from sumeboard.library.comparison import prompts_of, settings_of
 from sumeboard.library.views.parts import file_facts, part, selected
-from sumeboard.studio.banners import banners
+from sumeboard.shell import shell_regions
 from sumeboard.web import live
 
 
@@ -24,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
     assets = to_compare(actor, selected(request.GET))
     context = {
         "assets": assets,
-        "query": urlencode({"asset": [asset.uuid for asset in assets]}, doseq=True),
+        "query": urlencode({"asset": [str(asset.uuid) for asset in assets]}, doseq=True),
         "panes": _panes(request, assets),
         "prompts": prompts_of(assets),
         "prompts_differ": len({asset.job.prompt if asset.job else "" for asset in assets}) > 1,
@@ -40,7 +40,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_GET
 def refresh(request: HttpRequest) -> HttpResponse:
     assets = to_compare(Actor.of(request), selected(request.GET))
-    return live.changes(request, [banners(request), *_panes(request, assets)])
+    return live.changes(request, [*shell_regions(request), *_panes(request, assets)])
 
 
 def _panes(request: HttpRequest, assets: list[Asset]) -> list[live.Region]:

@@ -21,7 +21,7 @@ from sumeboard.library.models import Collection
 from sumeboard.library.models.comments import MAX_LENGTH
 from sumeboard.library.views.comments import comments_region
 from sumeboard.library.views.parts import file_facts, part
-from sumeboard.studio.banners import banners
+from sumeboard.shell import shell_regions
 from sumeboard.web import live
 
 STRIP_EACH_SIDE = 5
@@ -41,7 +41,7 @@ def page(request: HttpRequest, asset_id: UUID) -> HttpResponse:
         "asset": asset,
         "around": neighbours(asset, Filters(query).assets(actor), STRIP_EACH_SIDE),
         "regions": {region.name: region for region in _regions(request, asset)},
-        "may_change": actor.has(Role.CREATOR, asset.project_id) and not asset.purged_at,
+        "may_change": _may_change(actor, asset),
         "collection_names": Collection.objects.filter(project=asset.project_id).values_list("name", flat=True),
         "longest_comment": MAX_LENGTH,
     }
@@ -52,24 +52,25 @@ def page(request: HttpRequest, asset_id: UUID) -> HttpResponse:
 @require_GET
 def refresh(request: HttpRequest, asset_id: UUID) -> HttpResponse:
     asset = find_item(Actor.of(request), asset_id)
-    return live.changes(request, [banners(request), *_regions(request, asset)], busy=asset.copy_due_at is not None)
+    return live.changes(
+        request, [*shell_regions(request), *_regions(request, asset)], busy=asset.copy_due_at is not None
+    )
+
+
+def _may_change(actor: Actor, asset: Asset) -> bool:
+    return not asset.purged_at and actor.has(Role.CREATOR, asset.project_id)
 
 
 def _regions(request: HttpRequest, asset: Asset) -> list[live.Region]:
     actor = Actor.of(request)
-    may_change = actor.has(Role.CREATOR, asset.project_id) and not asset.purged_at
-    collections = list(asset.collections.all())
+    may_change = _may_change(actor, asset)
+    collections = list(asset.collections.values("pk", "name"))
     cost = wording.cost(asset.job) if asset.job else ""
     piece = partial(part, request, asset=asset, may_change=may_change)
     return [
         piece("media", "library/item/media.html", file_facts(asset)),
         piece("tools", "library/item/tools.html", (file_facts(asset), asset.verdict, asset.trashed_at, may_change)),
-        piece(
-            "collected",
-            "library/item/collected.html",
-            ([(each.pk, each.name) for each in collections], may_change),
-            collections=collections,
-        ),
+        piece("collected", "library/item/collected.html", (collections, may_change), collections=collections),
         piece(
             "facts",
             "library/item/facts.html",

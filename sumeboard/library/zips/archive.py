@@ -5,13 +5,14 @@ import stat
 import tempfile
 import weakref
 import zipfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from datetime import datetime
 from typing import IO, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.timezone import localtime
+from starlette.background import BackgroundTask
 from starlette.responses import StreamingResponse
 
 from sumeboard.library.zips.entries import Entry
@@ -42,7 +43,7 @@ def check_count(files: int) -> None:
 
 
 class Archive:
-    """Takes in all of `entries` at once, onto disk. Iterating, which can be done once, then runs no query."""
+    """Takes in all of `entries` at once, onto disk. Writing the ZIP then runs no query."""
 
     def __init__(self, name: str, entries: Iterable[Entry]) -> None:
         self.name = f"{safe_name(name)}.zip"
@@ -62,11 +63,16 @@ class Archive:
     def response(self, request: HttpRequest) -> HttpResponse:
         """A thread is used only while a chunk is being made, so a stalled download holds none."""
         headers = {"Content-Disposition": str(content_disposition_header(True, self.name)), "Cache-Control": "no-store"}
-        return HandOff(request, StreamingResponse(self, headers=headers, media_type="application/zip"))
+        chunks = self.chunks()
+        # Lets go of the open files as soon as a download is abandoned.
+        closing = BackgroundTask(chunks.close)
+        stream = StreamingResponse(chunks, headers=headers, media_type="application/zip", background=closing)
+        return HandOff(request, stream)
 
-    def __iter__(self) -> Iterator[bytes]:
+    def chunks(self) -> Generator[bytes, None, None]:
+        """The ZIP's bytes, which can be read once."""
         writer, problems = _Writer(), []
-        with tempfile.TemporaryFile() as manifest:
+        with self._entries, tempfile.TemporaryFile() as manifest:
             manifest.write((BYTE_ORDER_MARK + csv_line(["file", *Outcome._fields, *self._columns])).encode())
             for _ in range(self._count):
                 entry: Entry = pickle.load(self._entries)

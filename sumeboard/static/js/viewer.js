@@ -1,4 +1,6 @@
 // Keys for the viewer and the comparison. Each presses the visible control that lists it in `data-press`.
+import { isShortcut } from "./keys.js";
+
 const clips = () => [...document.querySelectorAll(".viewer-stage :is(video, audio)")];
 
 // A verdict must reach the server before the next key leaves the page.
@@ -38,8 +40,8 @@ function togglePlaying() {
 // In the capture phase, to see a menu as open before Escape closes it.
 addEventListener("keydown", (event) => {
   const { target, key } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open], .menu[open], :popover-open")) return;
-  if (target.matches("textarea, select, input:not([type=file])")) return key === "Escape" && !event.isComposing && target.blur();
+  if (key === "Escape" && target.matches("input, textarea") && !event.isComposing) return target.blur();
+  if (!isShortcut(event) || document.querySelector(".menu[open]")) return;
   if (key.startsWith("Arrow") && (event.shiftKey || target.matches("video, audio"))) return;
   if (key === " " && target === document.body && clips().length) {
     event.preventDefault();
@@ -57,6 +59,10 @@ addEventListener("done", ({ target }) => {
   target.reset();
   if (target.contains(document.activeElement)) document.activeElement.blur();
 });
+
+// To the filter or the item that this page was opened from.
+const back = document.querySelector("[data-back]");
+if (back && document.referrer.startsWith(back.href)) back.href = document.referrer;
 
 document.querySelector("[data-play-together]")?.addEventListener("click", () => {
   for (const clip of clips()) {

@@ -1,4 +1,6 @@
 // Zooms and pans every picture in [data-zoom] as one. Positions are fractions of a stage, from its centre.
+import { isShortcut } from "./keys.js";
+
 const STEP = 1.5;
 const PAN_STEP = 0.15;
 const LARGEST = 8;
@@ -91,7 +93,7 @@ root.addEventListener("click", ({ target }) => buttons[target.closest("[data-zoo
 
 const directions = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 addEventListener("keydown", (event) => {
-  if (!event.shiftKey || !(event.key in directions) || view.scale === 1 || event.target.matches("input, textarea")) return;
+  if (!event.shiftKey || !(event.key in directions) || view.scale === 1 || !isShortcut(event)) return;
   event.preventDefault();
   pan(...directions[event.key].map((direction) => direction * PAN_STEP));
 });
