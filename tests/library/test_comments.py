@@ -89,6 +89,12 @@ def test_an_open_page_gains_only_the_new_comment_as_text(client, item, creator, 
     assert "Delete" not in news
 
 
+def test_the_page_says_plainly_why_a_comment_was_refused(client, item, creator):
+    client.force_login(creator.user)
+    response = client.post(reverse("comment", args=[item.uuid]), {"text": " "}, headers=HTMX)
+    assert (response.status_code, response.text) == (400, "Write something first.")
+
+
 def test_admin_lists_and_deletes_comments(client, item, creator, administrator):
     comment = add_comment(creator, item.uuid, "Off brand")
     client.force_login(administrator.user)

@@ -13,13 +13,17 @@ from sumeboard.accounts.models import Role
 from sumeboard.library.actions.comments import add_comment, comments_on, delete_comment
 from sumeboard.library.models import Comment
 from sumeboard.web.live import Region
+from sumeboard.web.problems import Invalid, Problem
 from sumeboard.web.replies import done
 
 
 @login_required
 @require_POST
 def add(request: HttpRequest, asset_id: UUID) -> HttpResponse:
-    comment = add_comment(Actor.of(request), asset_id, request.POST.get("text", ""))
+    try:
+        comment = add_comment(Actor.of(request), asset_id, request.POST.get("text", ""))
+    except Invalid as invalid:  # With one field, its name would be noise.
+        raise Problem(invalid.fields["text"]) from None
     return done(request, "Comment added.", then=_url(comment), level="success")
 
 

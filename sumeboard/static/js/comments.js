@@ -16,6 +16,9 @@ keep();
 box.addEventListener("input", keep);
 box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.requestSubmit());
 
+// Neither a growing box nor an arriving comment pushes the button out of sight of someone who is writing.
+new ResizeObserver(() => document.activeElement === box && form.scrollIntoView({ block: "nearest" })).observe(form.parentElement);
+
 let sent;
 form.addEventListener("htmx:beforeSend", () => (sent = box.value));
 form.addEventListener("done", () => {
