@@ -58,6 +58,9 @@ class Actor:
         projects = Project.objects.all() if self.user.is_finance else Actor(self.user).projects(Role.MANAGER)
         return projects.within_token_of(self)
 
+    def oversees_anything(self) -> bool:
+        return self.sees_all_money or self.money_projects().exists()
+
     def projects(self, role: Role = Role.VIEWER) -> ProjectQuerySet:
         return Project.objects.visible_to(self, role)
 

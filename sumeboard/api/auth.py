@@ -3,6 +3,11 @@ from ninja.security import HttpBearer
 
 from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.accounts.actor import Actor
+from sumeboard.web.problems import Forbidden
+
+READING_METHODS = {"GET", "HEAD"}
+# Operations that change nothing, and are POSTs only because they take a body.
+READING_POSTS = {"wait_for_jobs"}
 
 
 class ApiRequest(HttpRequest):
@@ -12,7 +17,15 @@ class ApiRequest(HttpRequest):
 
 
 class BearerToken(HttpBearer):
-    openapi_description = "A token from `sumeboard token USERNAME`, or from Tokens in admin."
+    openapi_description = "A token from the Tokens page, or from `sumeboard token USERNAME`."
 
     def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
-        return authenticate_token(token)
+        actor = authenticate_token(token)
+        if actor and actor.read_only and not _only_reads(request):
+            raise Forbidden("This token may only read.", code="read_only_token")
+        return actor
+
+
+def _only_reads(request: HttpRequest) -> bool:
+    operation = request.resolver_match and request.resolver_match.url_name
+    return request.method in READING_METHODS or operation in READING_POSTS

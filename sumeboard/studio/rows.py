@@ -11,7 +11,7 @@ from django.utils import timezone
 from jobs.models import Job, Status, Workspace
 from jobs.models.jobs import TERMINAL, JobQuerySet
 from sumeboard.accounts.actor import Actor
-from sumeboard.studio.banners import banners
+from sumeboard.shell import shell_regions
 from sumeboard.studio.cards import cards
 from sumeboard.web.live import Region, changes
 
@@ -45,7 +45,7 @@ def refresh(request: HttpRequest, glances: Sequence[Glance], regions: Sequence[R
     unfinished = [job for job in glances if job.status not in TERMINAL]
     return changes(
         request,
-        [banners(request), *regions],
+        [*shell_regions(request), *regions],
         busy=any(job.status != Status.HELD for job in unfinished),
         clocks={f"checked-{job.pk}": job.checked_at for job in unfinished if job.checked_at},
     )

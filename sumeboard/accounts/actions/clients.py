@@ -7,11 +7,11 @@ from sumeboard.accounts import audit
 from sumeboard.accounts.actions.saving import validate
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client
-from sumeboard.web.problems import Forbidden, NotFound
+from sumeboard.web.problems import Forbidden, Invalid, NotFound
 
 
 def all_clients(actor: Actor) -> QuerySet[Client]:
-    _require_keeps_books(actor)
+    require_keeps_books(actor)
     return Client.objects.visible_to(actor)
 
 
@@ -22,9 +22,9 @@ def find_client(actor: Actor, client_id: int) -> Client:
 
 
 def client_named(actor: Actor, name: str) -> Client:
-    """The client with this name, made with no markup if it is new."""
-    known = all_clients(actor).filter(name=name).first() if name.isprintable() else None
-    return known or save_client(actor, Client(name=name))
+    if not (client := all_clients(actor).filter(name=name).first()):
+        raise Invalid({"client": "No client has that name. Add it on the Clients page first."})
+    return client
 
 
 @transaction.atomic
@@ -44,7 +44,7 @@ def save_client(actor: Actor, client: Client) -> Client:
     return client
 
 
-def _require_keeps_books(actor: Actor) -> None:
+def require_keeps_books(actor: Actor) -> None:
     if not actor.keeps_books:
         raise Forbidden("Only an administrator or finance may manage clients.")
 

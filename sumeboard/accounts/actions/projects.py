@@ -26,6 +26,12 @@ def find_project(actor: Actor, project_id: int) -> Project:
     return project
 
 
+def managed_project(actor: Actor, project_id: int) -> Project:
+    project = find_project(actor, project_id)
+    actor.require(Role.MANAGER, project.pk)
+    return project
+
+
 def editable_details(actor: Actor, project: Project) -> list[str]:
     """A project's managers name it. Who is billed for it is for those who keep the books."""
     manages = actor.has(Role.MANAGER, project.pk) if project.pk else actor.is_administrator
@@ -51,7 +57,8 @@ def create_project(actor: Actor, project: Project) -> Project:
 @transaction.atomic
 def edit_project(actor: Actor, edited: Project) -> None:
     """Stores the name, client and reference that `edited` now has."""
-    stored = _locked(actor, edited)
+    _lock(edited)
+    stored = find_project(actor, edited.pk)
     changed = changed_fields(stored, edited, DETAILS)
     if not (editable := editable_details(actor, stored)):
         raise Forbidden("Only a manager of this project may do that.")
@@ -61,15 +68,14 @@ def edit_project(actor: Actor, edited: Project) -> None:
     edited.save(update_fields=changed)
     for name in changed:
         before, after = (f"“{value}”" if value else "none" for value in (getattr(stored, name), getattr(edited, name)))
-        # The project's managers read this entry, and a former client is not theirs to know.
-        was = "" if name == "client" else f" from {before}"
-        _audit(actor, edited, f"Changed the {name} of “{stored}”{was} to {after}.")
+        _audit(actor, edited, f"Changed the {name} of “{stored}” from {before} to {after}.")
 
 
 @transaction.atomic
 def set_archived(actor: Actor, project: Project, archived: bool) -> None:
     """An archived project takes no new jobs. Those under way finish, and its work and books stay readable."""
-    stored = _managed(actor, project)
+    _lock(project)
+    stored = managed_project(actor, project.pk)
     if archived != bool(stored.archived_at):
         stored.archived_at = timezone.now() if archived else None
         stored.save(update_fields=["archived_at"])
@@ -101,7 +107,8 @@ def suggested_people(actor: Actor, project: Project) -> QuerySet[User]:
 @transaction.atomic
 def set_member(actor: Actor, project: Project, user: User, role: Role | int) -> Membership:
     """Adds `user` to the project, or changes their role in it."""
-    _managed(actor, project)
+    _lock(project)
+    managed_project(actor, project.pk)
     role = Role(role)
     label = role.label.lower()
     membership, added = Membership.objects.get_or_create(project=project, user=user, defaults={"role": role})
@@ -117,22 +124,16 @@ def set_member(actor: Actor, project: Project, user: User, role: Role | int) -> 
 @transaction.atomic
 def remove_member(actor: Actor, project: Project, user: User) -> None:
     """Their work stays in the project."""
-    _managed(actor, project)
+    _lock(project)
+    managed_project(actor, project.pk)
     removed, _ = Membership.objects.filter(project=project, user=user).delete()
     if removed:
         _audit(actor, project, f"Removed {user} from “{project}”.")
 
 
-def _locked(actor: Actor, project: Project) -> Project:
-    """The stored row. Changes to a project take turns, so each audit entry tells what was really there before."""
-    stored = Project.objects.select_for_update(no_key=True).filter(pk=project.pk).first()
-    return find_project(actor, stored.pk if stored else 0)
-
-
-def _managed(actor: Actor, project: Project) -> Project:
-    stored = _locked(actor, project)
-    actor.require(Role.MANAGER, stored.pk)
-    return stored
+def _lock(project: Project) -> None:
+    """Changes to a project take turns, so each is checked against, and audited with, what was really there before."""
+    Project.objects.select_for_update(no_key=True).filter(pk=project.pk).first()
 
 
 def _audit(actor: Actor, project: Project, what: str) -> None:

@@ -11,7 +11,7 @@ from sumeboard.web.problems import Invalid
 def validate(row: Model) -> None:
     """Refuses what the model's own rules refuse, naming the field."""
     try:
-        row.full_clean()
+        row.full_clean(exclude=[field.name for field in row._meta.fields if not field.editable])
     except ValidationError as error:
         raise Invalid({name: " ".join(faults) for name, faults in error.message_dict.items()}) from error
 

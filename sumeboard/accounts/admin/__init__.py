@@ -1,3 +1,3 @@
-from sumeboard.accounts.admin import people, projects, tokens
+from sumeboard.accounts.admin import audit, people, projects, tokens
 
-__all__ = ["people", "projects", "tokens"]
+__all__ = ["audit", "people", "projects", "tokens"]

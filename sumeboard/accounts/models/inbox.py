@@ -17,11 +17,14 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         """Someone who leaves a project stops seeing what they were told of it."""
         return self.filter(models.Q(project=None) | models.Q(project__in=actor.projects()), user=actor.user)
 
+    def unread(self) -> Self:
+        return self.filter(read_at=None)
+
 
 class Notice(models.Model):
     """Something in a person's inbox."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices", db_index=False)
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
     key = models.CharField(max_length=200, help_text="Nobody is told the same thing twice.")
     title = models.TextField()
@@ -29,7 +32,7 @@ class Notice(models.Model):
     path = models.TextField(help_text="The page on which to act.")
     created_at = models.DateTimeField(default=timezone.now)
     read_at = models.DateTimeField(null=True)
-    awaits_email = models.BooleanField(default=True)
+    email_due_at = models.DateTimeField(null=True, help_text="When to try to e-mail it. Empty once that is settled.")
 
     objects = NoticeQuerySet.as_manager()
 
@@ -37,7 +40,8 @@ class Notice(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "key"], name="told_once")]
         indexes = [
             models.Index(fields=["user", "read_at"], name="notice_unread"),
-            models.Index(fields=["awaits_email"], name="notice_to_email"),
+            models.Index(fields=["user", "id"], name="notice_by_user"),
+            models.Index(fields=["email_due_at"], name="notice_email_due"),
         ]
 
     def __str__(self) -> str:

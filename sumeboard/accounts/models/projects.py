@@ -3,13 +3,15 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import TYPE_CHECKING, Self
 
-from django.core.validators import MinValueValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
 from sumeboard.accounts.models.people import User
 
 if TYPE_CHECKING:
     from sumeboard.accounts.actor import Actor
+
+one_line = RegexValidator(r"[\x00-\x1f\x7f]", "Use one line of ordinary text.", inverse_match=True)
 
 
 class Role(models.IntegerChoices):
@@ -26,8 +28,9 @@ class ClientQuerySet(models.QuerySet["Client"]):
 
 
 class Client(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=100, unique=True, validators=[one_line])
     markup_percent = models.DecimalField(
+        "markup (%)",
         max_digits=6,
         decimal_places=2,
         default=Decimal(0),
@@ -59,9 +62,11 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 
 
 class Project(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=100, unique=True, validators=[one_line])
     client = models.ForeignKey(Client, models.PROTECT, null=True, blank=True, related_name="projects")
-    reference = models.CharField(max_length=100, blank=True, help_text="Such as a PO number. Statements show it.")
+    reference = models.CharField(
+        max_length=100, blank=True, validators=[one_line], help_text="Such as a PO number. Statements show it."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True, editable=False)
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.filter_bar import FilterBar
 from sumeboard.library.grid import Grid
-from sumeboard.studio.banners import banners
+from sumeboard.shell import shell_regions
 from sumeboard.web.live import changes
 
 
@@ -28,4 +28,4 @@ def refresh(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
     grid = Grid(actor, request.GET)
     shelves = FilterBar(actor, grid.filters).shelves()
-    return changes(request, [banners(request), shelves, *grid.regions()], busy=grid.busy)
+    return changes(request, [*shell_regions(request), shelves, *grid.regions()], busy=grid.busy)

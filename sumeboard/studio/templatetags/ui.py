@@ -4,7 +4,6 @@ from datetime import datetime
 
 from django import template
 from django.forms.utils import flatatt
-from django.template import RequestContext
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
@@ -19,13 +18,6 @@ register.filter("dollars", money.as_text)
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
-
-
-@register.simple_tag(takes_context=True)
-def nav_link(context: RequestContext, url_name: str, label: str) -> str:
-    url = reverse(url_name)
-    link = '<a href="{}" aria-current="page">{}</a>' if context.request.path == url else '<a href="{}">{}</a>'
-    return format_html(link, url, label)
 
 
 @register.simple_tag

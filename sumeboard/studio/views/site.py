@@ -10,7 +10,7 @@ from jobs.actions.cancel import cancel_unsent
 from jobs.actions.notices import pause
 from jobs.actions.resume import resume_sending
 from sumeboard.accounts.actor import Actor
-from sumeboard.studio.banners import banners
+from sumeboard.shell import shell_regions
 from sumeboard.web.live import changes
 from sumeboard.web.problems import Conflict
 from sumeboard.web.replies import done, overlay
@@ -19,7 +19,7 @@ from sumeboard.web.replies import done, overlay
 @login_required
 @require_GET
 def refresh(request: HttpRequest) -> HttpResponse:
-    return changes(request, [banners(request)])
+    return changes(request, shell_regions(request))
 
 
 @login_required
