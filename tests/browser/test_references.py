@@ -41,7 +41,7 @@ def test_references_are_added_ordered_and_never_missed(page, sume, prompt, conso
     assert order() == [phone]
 
     field.get_by_role("button", name="Library").click()
-    page.get_by_label("Search the library").fill(prompt)
+    page.locator("#dialog").get_by_label("Search the library").fill(prompt)
     expect(page.locator("[data-pick]")).to_have_count(1)
     page.locator("[data-pick]").click()
     page.get_by_role("button", name="Done").click()
