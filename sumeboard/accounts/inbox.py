@@ -38,7 +38,7 @@ def notify(
 ) -> None:
     """Tell each of `people` who has not yet been told what `key` names."""
     # Decided now, so that setting up e-mail later sends no backlog.
-    due = timezone.now() if getattr(settings, "EMAIL_CONFIGURED", False) else None
+    due = timezone.now() if settings.EMAIL_CONFIGURED else None
     notices = [
         Notice(user=user, key=key, title=title, body=body, path=path, project_id=project_id, email_due_at=due)
         for user in people

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from sumeboard import shell
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Project
+from sumeboard.accounts.models import Project, Role
 from sumeboard.accounts.switcher import current_project
 from sumeboard.web.live import Region
 
@@ -68,8 +68,10 @@ class Site:
     def menu(self) -> list[Link]:
         actor = self._actor
         return _usable(
+            (Link("people", "People", "people"), actor.is_administrator or actor.projects(Role.MANAGER).exists()),
             (Link("projects", "Projects", "folder"), True),
             (Link("tokens", "Tokens", "key"), True),
+            (Link("security", "Security", "shield"), True),
             (Link("audit", "Audit log", "history"), actor.oversees_anything()),
             (Link("admin:index", "Administration", "settings"), actor.user.is_staff),
         )

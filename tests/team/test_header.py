@@ -8,7 +8,7 @@ from tests.team.visitors import browser_of, finance
 
 EVERYONES = {"/inbox/", "/projects/", "/tokens/"}
 WORK = {"/library", "/spend/"}
-LIMITED = {*WORK, "/audit/", "/admin/"}
+LIMITED = {*WORK, "/people/", "/audit/", "/admin/"}
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ LIMITED = {*WORK, "/audit/", "/admin/"}
     [
         ("newcomer", set()),
         ("viewer", WORK),
-        ("manager", {*WORK, "/audit/"}),
+        ("manager", {*WORK, "/people/", "/audit/"}),
         ("finance", {"/spend/", "/audit/"}),
         ("administrator", LIMITED),
     ],

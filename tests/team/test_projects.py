@@ -34,7 +34,7 @@ def test_a_manager_renames_but_does_not_choose_the_client(manager, project, secr
     browser_of(manager).post(f"/projects/{project.pk}/", {"name": "Autumn", "client": secret.client_id})
     project.refresh_from_db()
     assert (project.name, project.client) == ("Autumn", None)
-    assert audited() == ["Changed the name of “General” from “General” to “Autumn”."]
+    assert audited() == ["Changed the name of project “Autumn” from “General” to “Autumn”."]
 
 
 def test_finance_chooses_the_client_but_does_not_rename(project, secret):
@@ -45,6 +45,10 @@ def test_finance_chooses_the_client_but_does_not_rename(project, secret):
 
 def test_a_manager_learns_nothing_of_other_projects_clients_or_people(manager, member, project, secret):
     member("insider", project=secret)
+    bookkeeper = finance()
+    for client in (secret.client, None):
+        project.client = client
+        projects.edit_project(bookkeeper, project)
     browser = browser_of(manager)
     for path in ("/", "/projects/", f"/projects/{project.pk}/", "/tokens/new/", "/audit/"):
         page = browser.get(path)
@@ -116,7 +120,7 @@ def test_admin_edits_go_through_the_actions(administrator, creator, project):
     form = {"name": "General", "reference": "PO-9"} | {f"memberships-{name}": value for name, value in inline.items()}
     browser_of(administrator).post(f"/admin/accounts/project/{project.pk}/change/", form)
     assert audited() == [
-        "Changed the reference of “General” from none to “PO-9”.",
+        "Changed the reference of project “General” from none to “PO-9”.",
         "Removed designer from “General”.",
         "Added administrator to “General” as a viewer.",
     ]

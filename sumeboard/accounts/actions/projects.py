@@ -68,7 +68,12 @@ def edit_project(actor: Actor, edited: Project) -> None:
     edited.save(update_fields=changed)
     for name in changed:
         before, after = (f"“{value}”" if value else "none" for value in (getattr(stored, name), getattr(edited, name)))
-        _audit(actor, edited, f"Changed the {name} of “{stored}” from {before} to {after}.")
+        what = f"Changed the {name} of project “{edited}” from {before} to {after}."
+        if name == "client":
+            # Kept out of the project's history, where its managers would learn of former clients.
+            audit.record(actor, audit.Topic.BOOKS, what)
+        else:
+            _audit(actor, edited, what)
 
 
 @transaction.atomic

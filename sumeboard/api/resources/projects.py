@@ -14,6 +14,7 @@ from sumeboard.api.errors import REFUSALS
 router = Router(tags=["Projects"])
 
 RoleName = Literal["viewer", "creator", "manager"]
+ROLE_NAMES: dict[int, RoleName] = {Role.VIEWER: "viewer", Role.CREATOR: "creator", Role.MANAGER: "manager"}
 
 
 class ProjectOut(BaseModel):
@@ -127,7 +128,7 @@ def _filled(actor: Actor, project: Project, body: NewProject) -> Project:
 def _present(actor: Actor, *shown: Project) -> list[ProjectOut]:
     billable = set(actor.billable_projects())
     # The owner's roles, whatever the token's limits. Each role overwrites those below it.
-    roles = {project: role.name.lower() for role in Role for project in Actor(actor.user).projects(role)}
+    roles = {project: ROLE_NAMES[role] for role in Role for project in Actor(actor.user).projects(role)}
     return [
         ProjectOut(
             id=project.pk,
@@ -145,7 +146,7 @@ def _present(actor: Actor, *shown: Project) -> list[ProjectOut]:
 def _members(actor: Actor, project: Project) -> Members:
     return Members(
         items=[
-            Member(username=each.user.username, name=str(each.user), role=Role(each.role).name.lower())
+            Member(username=each.user.username, name=str(each.user), role=ROLE_NAMES[each.role])
             for each in projects.members(actor, project)
         ]
     )
