@@ -14,7 +14,7 @@ from django.utils import timezone
 from jobs import budgeting, money, prices, references
 from jobs.actions.access import find_job, project_to_bill
 from jobs.actions.quote import Order, Priced, quote, total_micros
-from jobs.actions.references import require_in_project
+from jobs.actions.references import keep_from_purge, require_in_project
 from jobs.engine import leases, pacing
 from jobs.models import Batch, Job, LedgerEntry, Queue, Reference, Submission
 from jobs.models.jobs import JobQuerySet
@@ -149,6 +149,7 @@ def _respect_limit(total: int | None, max_micros: int | None) -> None:
 
 def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> list[Job]:
     assets = frozenset().union(*(one.assets for one in priced))
+    keep_from_purge(assets)
     require_in_project(assets, submission.project)
     reserved = None if total_micros(priced) is None else sum(one.reserved_micros for one in priced)
     budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, reserved)

@@ -48,6 +48,13 @@ def fault_in(field: Field, asset: Asset | None) -> str | None:
     return None
 
 
+def keep_from_purge(assets: Collection[Asset]) -> None:
+    """Lock the files until the transaction ends. From then on their references keep them."""
+    rows = Asset.objects.filter(pk__in=[asset.pk for asset in assets]).select_for_update().order_by("pk")
+    if any(rows.values_list("purged_at", flat=True)):
+        raise Invalid({"input": "A reference has just been removed with the trash."})
+
+
 def require_in_project(assets: Collection[Asset], project: Project) -> None:
     """Work built on a file stays in its project, because the job would show the file to another's members."""
     foreign = {asset.pk for asset in assets if asset.project_id != project.pk}

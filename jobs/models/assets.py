@@ -114,6 +114,7 @@ class Asset(models.Model):
             models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),
             models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
             models.Index(fields=["project", "verdict", "id"], name="asset_verdicts"),
+            models.Index(fields=["verdict", "job"], name="asset_picks"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["job", "artifact_id"], name="one_asset_per_artifact"),

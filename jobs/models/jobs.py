@@ -144,6 +144,9 @@ class Job(models.Model):
             models.Index(fields=["status", "turn"], name="job_turns"),
             models.Index(fields=["status", "batch", "turn"], name="job_turns_by_batch"),
             models.Index(fields=["due_at"], name="job_due", condition=Q(due_at__isnull=False)),
+            models.Index(fields=["project", "submission"], name="job_board", condition=Q(batch=None)),
+            models.Index(fields=["project", "user", "submission"], name="job_own_board", condition=Q(batch=None)),
+            models.Index(fields=["id"], name="job_unconfirmed", condition=Q(cost_is_estimate=True)),
         ]
         constraints = [
             models.CheckConstraint(

@@ -88,10 +88,10 @@ class LedgerEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "ledger"
-        # Each holds the amount too, so that a budget's total is read from the index alone.
+        # Each holds the amount too, so that budgets and reports are read from the index alone.
         indexes = [
-            models.Index(fields=["day", "micros"], name="ledger_by_day"),
-            models.Index(fields=["project", "day", "micros"], name="ledger_by_project"),
+            models.Index(fields=["day", "project", "user", "model", "kind", "micros"], name="ledger_by_day"),
+            models.Index(fields=["project", "day", "user", "model", "kind", "micros"], name="ledger_by_project"),
             models.Index(fields=["user", "day", "micros"], name="ledger_by_user"),
             models.Index(fields=["token", "day", "micros"], name="ledger_by_token"),
         ]

@@ -69,6 +69,7 @@ def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_graceful_shutdown=3,
     )
     _pulse_while_answering(lifeline, *local_address(listener))
