@@ -6,10 +6,13 @@ import os
 import re
 import warnings
 import zoneinfo
+from dataclasses import dataclass, field
+from decimal import Decimal
+from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -19,10 +22,18 @@ NAMES = (
     "SUME_API_BASE_URL",
     "SUME_API_KEY",
     "SUME_WEBHOOK_SECRET",
+    "SUMEBOARD_CONFIRM_ABOVE_USD",
     "SUMEBOARD_DATA_DIR",
+    "SUMEBOARD_EMAIL_FROM",
+    "SUMEBOARD_EMAIL_URL",
+    "SUMEBOARD_OIDC_CLIENT_ID",
+    "SUMEBOARD_OIDC_CLIENT_SECRET",
+    "SUMEBOARD_OIDC_ISSUER",
+    "SUMEBOARD_OIDC_NAME",
     "SUMEBOARD_PUBLIC_URL",
     "SUMEBOARD_SECRET_KEY",
     "SUMEBOARD_TIME_ZONE",
+    "SUMEBOARD_TRUSTED_PROXIES",
 )
 ASSIGNMENT = re.compile(
     r"""(?:export\s+)?(?P<name>\w+)\s*=
@@ -31,6 +42,17 @@ ASSIGNMENT = re.compile(
     re.VERBOSE,
 )
 SHORTEST_SECRET_KEY = 32
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+
+
+@dataclass(frozen=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    user: str
+    password: str = field(repr=False)
+    sender: str
 
 
 class Environment:
@@ -59,11 +81,9 @@ class Environment:
         return key
 
     def api_base_url(self) -> str:
-        url = self._web_address("SUME_API_BASE_URL", example="https://api.sume.com")
+        url = self._private_web_address("SUME_API_BASE_URL", example="https://api.sume.com")
         if url is None:
             return "https://api.sume.com"
-        if url.scheme == "http" and not is_loopback(url.hostname or ""):
-            raise ImproperlyConfigured("SUME_API_BASE_URL must start with https://, unless it is on this machine.")
         return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/').removesuffix('/v1')}"
 
     def public_url(self) -> str:
@@ -81,6 +101,52 @@ class Environment:
         if name and name not in zoneinfo.available_timezones():
             raise ImproperlyConfigured("SUMEBOARD_TIME_ZONE must be a time zone's name, such as Europe/Berlin.")
         return name or "UTC"
+
+    def dollars(self, name: str, *, default: str) -> Decimal:
+        text = self.text(name) or default
+        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,2})?", text):
+            raise ImproperlyConfigured(f"{name} must be an amount of dollars, such as 5 or 2.50.")
+        return Decimal(text)
+
+    def trusted_proxies(self) -> list[str]:
+        listed = (self.text("SUMEBOARD_TRUSTED_PROXIES") or "127.0.0.1,::1").split(",")
+        try:
+            return [str(ipaddress.ip_network(item.strip())) for item in listed]
+        except ValueError:
+            raise ImproperlyConfigured(
+                "SUMEBOARD_TRUSTED_PROXIES must list addresses or networks, such as 10.0.0.5,172.18.0.0/16."
+            ) from None
+
+    def mail_server(self) -> MailServer | None:
+        if not (text := self.text("SUMEBOARD_EMAIL_URL")):
+            return None
+        malformed = ImproperlyConfigured(
+            "SUMEBOARD_EMAIL_URL must look like smtp+tls://user:password@host:587 (or smtp+ssl:// or smtp://), "
+            "with special characters percent-encoded."
+        )
+        try:
+            url = urlsplit(text)
+            port = url.port
+        except ValueError:
+            raise malformed from None
+        if url.scheme not in SMTP_PORTS or not url.hostname or url.path.strip("/") or url.query or url.fragment:
+            raise malformed
+        if url.scheme == "smtp" and url.password and not is_loopback(url.hostname):
+            raise ImproperlyConfigured("SUMEBOARD_EMAIL_URL would send its password unencrypted. Use smtp+tls://.")
+        sender = self.text("SUMEBOARD_EMAIL_FROM")
+        if not (sender.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(sender)[1])):
+            raise ImproperlyConfigured("E-mail needs SUMEBOARD_EMAIL_FROM, such as Sumeboard <board@example.com>.")
+        if not self.public_url():
+            raise ImproperlyConfigured("E-mail needs SUMEBOARD_PUBLIC_URL, for the links in its messages.")
+        user, password = unquote(url.username or ""), unquote(url.password or "")
+        return MailServer(url.scheme, url.hostname, port or SMTP_PORTS[url.scheme], user, password, sender)
+
+    def oidc_issuer(self) -> str:
+        needed = ("SUMEBOARD_OIDC_ISSUER", "SUMEBOARD_OIDC_CLIENT_ID", "SUMEBOARD_OIDC_CLIENT_SECRET")
+        if 0 < len(missing := [name for name in needed if not self.text(name)]) < len(needed):
+            raise ImproperlyConfigured(f"OpenID Connect also needs {' and '.join(missing)}.")
+        url = self._private_web_address("SUMEBOARD_OIDC_ISSUER", example="https://id.example.com")
+        return url.geturl().rstrip("/") if url else ""
 
     def database(self, sqlite_file: Path) -> dict[str, Any]:
         url = self.text("DATABASE_URL")
@@ -102,6 +168,13 @@ class Environment:
         if url.startswith("postgres") and not find_spec("psycopg"):
             raise ImproperlyConfigured("DATABASE_URL needs the PostgreSQL driver: run `uv sync --extra postgres`.")
         return database
+
+    def _private_web_address(self, name: str, *, example: str) -> SplitResult | None:
+        """One that is sent secrets."""
+        url = self._web_address(name, example=example)
+        if url and url.scheme == "http" and not is_loopback(url.hostname or ""):
+            raise ImproperlyConfigured(f"{name} must start with https://, unless it is on this machine.")
+        return url
 
     def _web_address(self, name: str, *, example: str) -> SplitResult | None:
         if not (text := self.text(name)):

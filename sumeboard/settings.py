@@ -33,7 +33,21 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+# Whose word the web server takes for a visitor's address.
+TRUSTED_PROXIES = env.trusted_proxies()
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    # Programs may call from behind the proxy, and would not follow a redirect.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^webhooks/", r"^api/"]
+    # Under the year that browsers' preload lists ask for, so that nobody can make it permanent.
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Pages ask before starting work whose total is above this.
+CONFIRM_ABOVE_USD = env.dollars("SUMEBOARD_CONFIRM_ABOVE_USD", default="5")
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -43,6 +57,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "django_q",
     "ninja",
@@ -66,6 +85,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "sumeboard.web.middleware.PageMiddleware",
 ]
@@ -115,6 +135,54 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+ACCOUNT_ADAPTER = "sumeboard.accounts.adapters.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "sumeboard.accounts.passwords.ResetKeys"
+ACCOUNT_SESSION_REMEMBER = True
+# A whole office can share one address. So only failures count, and one person's stop counting once they are locked out.
+ACCOUNT_RATE_LIMITS = {
+    "login": None,
+    "login_failed": "5/5m/key,200/5m/ip",
+    "account_guessed": "100/h/key",
+    "reset_password": "3/15m/key,30/15m/ip",
+}
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "Sumeboard"
+MFA_TOTP_TOLERANCE = 1
+# In the database, so that rate limits and spent codes hold across processes, machines and restarts.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sumeboard_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
+
+OIDC_ISSUER = env.oidc_issuer()
+OIDC_NAME = (env.text("SUMEBOARD_OIDC_NAME") or "single sign-on") if OIDC_ISSUER else ""
+oidc_client = {
+    "provider_id": "sso",
+    "name": OIDC_NAME,
+    "client_id": env.text("SUMEBOARD_OIDC_CLIENT_ID"),
+    "secret": env.text("SUMEBOARD_OIDC_CLIENT_SECRET"),
+    "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+}
+SOCIALACCOUNT_ADAPTER = "sumeboard.team.sso.ProviderAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [oidc_client] if OIDC_ISSUER else []}}
+
+mail = env.mail_server()
+EMAIL_CONFIGURED = mail is not None
+if mail:
+    EMAIL_HOST, EMAIL_PORT = mail.host, mail.port
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = mail.user, mail.password
+    EMAIL_USE_TLS, EMAIL_USE_SSL = mail.scheme == "smtp+tls", mail.scheme == "smtp+ssl"
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = mail.sender
 
 TIME_ZONE = env.time_zone()
 
@@ -125,14 +193,15 @@ WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]  # Libraries' source maps w
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "sumeboard.web.static.HashedStaticFiles"},
 }
 
+secrets = [SUME_API_KEY, SUME_WEBHOOK_SECRET, SECRET_KEY, oidc_client["secret"], mail.password if mail else ""]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "discreet": {"()": logs.DiscreetFormatter, "secrets": [SUME_API_KEY, SUME_WEBHOOK_SECRET, SECRET_KEY]},
+        "discreet": {"()": logs.DiscreetFormatter, "secrets": secrets},
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
@@ -150,6 +219,7 @@ WORKER_PATIENCE_SECONDS = 30
 Q_CLUSTER: dict[str, Any] = {
     "name": "jobs",
     "orm": "default",
+    "cache": "process",  # Its statistics would otherwise be a database write every second.
     "workers": 3,
     "timeout": 60,
     "retry": 180,

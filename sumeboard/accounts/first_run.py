@@ -6,6 +6,8 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from sumeboard.accounts import audit
+from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import User
 from sumeboard.web.problems import NotFound
 
@@ -32,6 +34,7 @@ def create_administrator(secret: str, user: User) -> None:
         require_link(secret)
         user.is_staff = user.is_superuser = True
         user.save()
+        audit.record(Actor(user), audit.Topic.PEOPLE, "Became the first administrator.")
 
 
 def _secret() -> str:

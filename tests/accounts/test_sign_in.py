@@ -5,6 +5,7 @@ from sumeboard.accounts.models import User
 pytestmark = pytest.mark.django_db
 
 DESIGNER = {"username": "designer", "password": "a long test password"}
+FORM = {"login": "designer", "password": DESIGNER["password"]}
 
 
 @pytest.fixture(autouse=True)
@@ -14,11 +15,11 @@ def account():
 
 @pytest.mark.parametrize(("wanted", "reached"), [("/?view=list", "/?view=list"), ("https://elsewhere.example/", "/")])
 def test_signing_in_returns_only_to_our_own_pages(client, wanted, reached):
-    assert client.post("/sign-in/", DESIGNER | {"next": wanted}).url == reached
+    assert client.post("/sign-in/", FORM | {"next": wanted}).url == reached
 
 
 def test_a_wrong_password_is_refused_in_words(client):
-    assert "do not match" in client.post("/sign-in/", DESIGNER | {"password": "wrong"}).text
+    assert "do not match" in client.post("/sign-in/", FORM | {"password": "wrong"}).text
 
 
 def test_signing_out_needs_a_post(client):

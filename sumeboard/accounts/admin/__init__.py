@@ -1,3 +1,3 @@
-from sumeboard.accounts.admin import audit, people, projects, tokens
+from sumeboard.accounts.admin import audit, projects, tokens
 
-__all__ = ["audit", "people", "projects", "tokens"]
+__all__ = ["audit", "projects", "tokens"]
