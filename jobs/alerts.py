@@ -1,11 +1,14 @@
 """Tells people, in their inbox, of what needs them."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from jobs import money, wording
-from jobs.models import Job
+from jobs.models import Batch, Job
 from sumeboard.accounts import inbox
 from sumeboard.accounts.models import User
 
@@ -20,6 +23,17 @@ def job_is_held(job: Job) -> None:
         body=wording.error_message(job),
         path=reverse("job", args=[job.uuid]),
         project_id=job.project_id,
+    )
+
+
+def batch_has_ended(batch: Batch, people: Iterable[User], outcomes: Counter[str], *, last_run: int) -> None:
+    inbox.notify(
+        people,
+        key=f"batch:{batch.pk}:{last_run}",
+        title=f"“{batch}” has finished",
+        body=f"{wording.tally(outcomes)}.",
+        path=reverse("batch", args=[batch.uuid]),
+        project_id=batch.project_id,
     )
 
 

@@ -1,5 +1,6 @@
 """A job in plain words: what is happening, what it cost and what to do next. Every interface says the same."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -60,6 +61,12 @@ def state(job: Job) -> str:
     return STATES[Status(job.status)] + (", slowly" if job.is_slow and not job.terminal else "")
 
 
+def tally(counts: Counter[str]) -> str:
+    """Jobs by status, as in “340 done, 12 waiting, 8 failed”."""
+    order = (Status.COMPLETED, *(status for status in Status if status != Status.COMPLETED))
+    return ", ".join(f"{counts[one]:,} {STATES[one][0].lower()}{STATES[one][1:]}" for one in order if counts[one])
+
+
 def cost(job: Job) -> str:
     if job.cost_micros is None:
         return "Price unknown" if job.quote_micros is None else f"about {money.as_text(job.quote_micros)}"
@@ -117,6 +124,8 @@ def error_message(job: Job) -> str:
 
 def _waiting_for(job: Job, workspace: Workspace) -> str:
     now = timezone.now()
+    if job.batch and job.batch.paused_at:
+        return "Waiting for its batch to be resumed. Canceling is free."
     if workspace.paused_at:
         return "Waiting for sending to be resumed."
     if job.delay_code in UPLOAD_DELAYS or (job.send_after and job.send_after > now):

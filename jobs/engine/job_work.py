@@ -9,14 +9,14 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs import upstream
-from jobs.engine import pacing, reprice
+from jobs.engine import endings, pacing, reprice
 from jobs.engine.calls import CALL_SECONDS, Call, in_seconds
 from jobs.engine.reprice import Reprice
 from jobs.engine.send import Send, delay_sending
 from jobs.engine.settle import LOOK_AGAIN_SECONDS, LookUp
 from jobs.engine.sweep import Sweep, Sweeper
 from jobs.engine.watch import Read
-from jobs.models import Job, Status, Workspace
+from jobs.models import Job, Workspace
 
 logger = logging.getLogger("jobs")
 
@@ -27,6 +27,7 @@ MOST_LOOKED_UP = 200
 # A slice stays for work that falls due this soon. For later work, the watchdog summons one.
 SOON_SECONDS = 61
 AFTER_FAULT_SECONDS = 60
+REPORT_EVERY_SECONDS = 1
 
 
 class JobWork:
@@ -38,11 +39,12 @@ class JobWork:
     def __init__(self) -> None:
         self.sume = upstream.sume()
         self.sweeper = Sweeper()
+        self.report_at = timezone.now()
 
     def is_pending(self) -> bool:
         if Job.objects.filter(due_at__lte=in_seconds(SOON_SECONDS)).exists():
             return True
-        return Job.objects.filter(status=Status.WAITING).exists() and not Workspace.load().paused_at
+        return (pacing.in_line().exists() and not Workspace.load().paused_at) or endings.unreported().exists()
 
     def claim(self, under_way: Sequence[Call[Any]]) -> Iterator[Call[Any]]:
         workspace = self._workspace()
@@ -54,6 +56,9 @@ class JobWork:
                 yield from self._look_up(but=sends)
         repricing = {call.key for call in under_way if isinstance(call, Reprice)}
         yield from self._sends(workspace, MOST_SENDS - len(sends), repricing)
+        if self.report_at <= timezone.now():
+            self.report_at = in_seconds(REPORT_EVERY_SECONDS)
+            endings.report()
 
     def renew(self, under_way: Sequence[Call[Any]]) -> None:
         """These calls are short, and a repeated read does no harm."""

@@ -6,7 +6,7 @@ The backlog stays here, where it is free to cancel and can be ordered fairly.
 import math
 from collections.abc import Iterator
 
-from django.db.models import Count, F, Max, Min, Q
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -26,6 +26,8 @@ NOTICE_SECONDS = 2
 # Renders do not end evenly.
 SPARE = 1.5
 AVERAGE_WEIGHT = 0.2
+# A paused batch's jobs wait this far back in the line, where no search for the next job has to step over them.
+PARKED = 2**60
 
 
 def window(workspace: Workspace) -> int:
@@ -35,6 +37,13 @@ def window(workspace: Workspace) -> int:
     # One place in Sume's queue stays free for whatever else uses this workspace.
     most = max(workspace.running_limit, workspace.accepted_limit - 1)
     return min(workspace.running_limit + headroom, most, workspace.accepted_limit)
+
+
+def in_line() -> JobQuerySet:
+    """Waiting jobs, but for those of paused batches."""
+    # The turn is for speed. The pause itself catches a job that has come back to wait since its batch was parked.
+    paused = Batch.objects.filter(pk=OuterRef("batch"), paused_at__isnull=False)
+    return Job.objects.filter(~Exists(paused), status=Status.WAITING, turn__lt=PARKED)
 
 
 def next_to_send(workspace: Workspace, most: int) -> Iterator[Job]:
@@ -47,10 +56,9 @@ def next_to_send(workspace: Workspace, most: int) -> Iterator[Job]:
         in_flight=Count("pk", filter=~over & ~denied), unsettled=Count("pk", filter=over)
     )
     room = min(most, window(workspace) - counts["in_flight"])
-    ready = Job.objects.filter(_not_delayed())
-    lines = [ready.filter(status=Status.SUBMITTING, may_resend=True)]
+    lines = [Job.objects.filter(_not_delayed(), status=Status.SUBMITTING, may_resend=True)]
     if counts["unsettled"] < MOST_UNSETTLED:
-        waiting = ready.filter(status=Status.WAITING).exclude(pk__in=references.jobs_awaiting_uploads())
+        waiting = in_line().filter(_not_delayed()).exclude(pk__in=references.jobs_awaiting_uploads())
         lines += [waiting.filter(batch__isnull=single) for single in (True, False)]
     for line in lines:
         if room <= 0:
@@ -70,7 +78,24 @@ def first_turn(user: User, batch: Batch | None) -> int:
     lane = waiting.filter(batch=batch) if batch else waiting.filter(user=user)
     if (last := lane.aggregate(turn=Max("turn"))["turn"]) is not None:
         return int(last) + 1
-    return int(waiting.aggregate(turn=Coalesce(Min("turn", filter=_not_delayed()), Min("turn")))["turn"] or 0)
+    return _now_serving(single=batch is None)
+
+
+def park(batch: Batch) -> None:
+    batch.jobs.filter(status=Status.WAITING, turn__lt=PARKED).touch(turn=F("turn") + PARKED)
+
+
+def unpark(batch: Batch) -> None:
+    """Rejoin as a new lane would: its old turns would put it ahead of all else. Call it while it is still paused."""
+    jobs, now = batch.jobs.unfinished(), _now_serving(single=False)
+    for part in (jobs.unsent().filter(turn__lt=PARKED), jobs.filter(turn__gte=PARKED)):
+        if (first := part.aggregate(turn=Min("turn"))["turn"]) is not None:
+            part.touch(turn=F("turn") - first + now)
+
+
+def _now_serving(*, single: bool) -> int:
+    line = in_line().filter(batch__isnull=single)
+    return int(line.aggregate(turn=Coalesce(Min("turn", filter=_not_delayed()), Min("turn")))["turn"] or 0)
 
 
 def _not_delayed() -> Q:

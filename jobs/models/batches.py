@@ -1,9 +1,12 @@
 import uuid
 
 from django.db import models
+from django.db.models import Q
 
 from jobs.models.base import ProjectRows
 from sumeboard.accounts.models import Project, User
+
+UNREPORTED = Q(batch__isnull=False, is_reported=False)
 
 
 class Batch(models.Model):
@@ -14,6 +17,7 @@ class Batch(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="batches")
     name = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
+    paused_at = models.DateTimeField(null=True, blank=True, help_text="While set, none of its waiting jobs is sent.")
 
     objects = ProjectRows["Batch"].as_manager()
 
@@ -33,8 +37,10 @@ class Submission(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="submissions")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="submissions")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_reported = models.BooleanField(default=False, help_text="Its batch's work has ended, and its person was told.")
 
     class Meta:
+        indexes = [models.Index(fields=["batch"], name="submission_unreported", condition=UNREPORTED)]
         constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_submission_per_key")]
 
     def __str__(self) -> str:
