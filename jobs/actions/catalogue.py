@@ -3,18 +3,26 @@ from contextlib import suppress
 from jobs import upstream
 from jobs.engine import catalogue
 from jobs.engine.calls import seconds_since
-from jobs.models import CatalogueModel, Workspace
+from jobs.models import CatalogueModel, Job, Workspace
 from jobs.sume import SumeError
 from sumeboard.accounts.actor import Actor
 from sumeboard.web.problems import Forbidden, Invalid, Unavailable
 
 # Sume's own cache of the catalogue lasts this long.
 FRESH_SECONDS = 60
+RECENT_MODELS = 5
+RECENT_JOBS = 200
 
 
 def offered_models() -> list[CatalogueModel]:
     """Read from our own copy, so it never waits for Sume."""
     return list(CatalogueModel.objects.offered())
+
+
+def recent_model_ids(actor: Actor) -> list[str]:
+    """The models that the actor used last, latest first."""
+    used = Job.objects.filter(user=actor.user).order_by("-pk").values_list("model", flat=True)
+    return list(dict.fromkeys(used[:RECENT_JOBS]))[:RECENT_MODELS]
 
 
 def offered_model(model_id: str) -> CatalogueModel:
@@ -45,6 +53,11 @@ def refresh_catalogue(actor: Actor) -> int:
 def switch_model(actor: Actor, model: CatalogueModel, *, enabled: bool) -> None:
     _require_administrator(actor)
     CatalogueModel.objects.filter(pk=model.pk).update(enabled=enabled)
+
+
+def pin_model(actor: Actor, model: CatalogueModel, *, pinned: bool) -> None:
+    _require_administrator(actor)
+    CatalogueModel.objects.filter(pk=model.pk).update(pinned=pinned)
 
 
 def _require_administrator(actor: Actor) -> None:

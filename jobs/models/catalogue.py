@@ -20,6 +20,7 @@ class CatalogueModel(models.Model):
     row = models.JSONField()
     listed = models.BooleanField("listed by Sume", default=True)
     enabled = models.BooleanField(default=True, help_text="Switch off to stop offering this model.")
+    pinned = models.BooleanField(default=False, help_text="One of the team's defaults.")
 
     objects = CatalogueQuerySet.as_manager()
 

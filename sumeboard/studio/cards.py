@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from jobs import wording
+from jobs import references, wording
 from jobs.actions.access import role_to_control
+from jobs.inputs import as_text, flatten
 from jobs.models import Asset, Job, Status, Workspace
 from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
-from sumeboard.studio.options import as_text, flatten
 
 # The frames that `jobs.css` has, by width over height.
 SHAPES = {"tall": 3 / 4, "square": 1, "standard": 4 / 3, "photo": 3 / 2, "wide": 16 / 9, "cinema": 21 / 9}
@@ -26,6 +26,7 @@ class Card:
     job: Job
     actor: Actor
     role: Role
+    may_create: bool
     workspace: Workspace
 
     @property
@@ -70,10 +71,6 @@ class Card:
         return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
 
     @property
-    def may_create(self) -> bool:
-        return self.role >= Role.CREATOR
-
-    @property
     def may_control(self) -> bool:
         return self.role >= role_to_control(self.actor, self.job)
 
@@ -85,13 +82,18 @@ class Card:
     def outputs(self) -> list[Asset]:
         return self.job.outputs
 
+    @cached_property
+    def results(self) -> list[Asset]:
+        """The outputs that have not been thrown away."""
+        return [asset for asset in self.outputs if not asset.trashed_at]
+
     @property
     def poster(self) -> Asset | None:
         return next((asset for asset in self.job.assets.all() if asset.role == Asset.Role.POSTER), None)
 
     @property
     def cover(self) -> Asset | None:
-        return next((asset for asset in self.outputs if asset.is_image), self.poster)
+        return next((asset for asset in self.results if asset.is_image), self.poster) if self.results else None
 
     @property
     def shape(self) -> str:
@@ -109,9 +111,17 @@ class Card:
 
     @property
     def settings(self) -> list[tuple[str, str]]:
-        labels = {name: field.label for name, field in self.job.model.spec.accepted.items()}
-        given = flatten(self.job.input)
-        return [(labels.get(name, name), as_text(value)) for name, value in given.items() if name != "prompt"]
+        fields = self.job.model.spec.accepted
+        shown_apart = {"prompt", *(name for name, field in fields.items() if field.type == "media")}
+        given = {name: value for name, value in flatten(self.job.input).items() if name not in shown_apart}
+        return [(fields[name].label if name in fields else name, as_text(value)) for name, value in given.items()]
+
+    @property
+    def references(self) -> list[tuple[str, Asset | None, str]]:
+        """Each one's role, with its file if the reader may see that, and the value that the job was given."""
+        files = {asset.handle: asset for asset in Asset.objects.visible_to(self.actor).filter(uses__job=self.job)}
+        used = references.media_in(self.job.model.spec, self.job.input)
+        return [(field.label, files.get(value), value) for field, value in used]
 
     @property
     def request_body(self) -> str:
@@ -123,6 +133,9 @@ def cards(actor: Actor, jobs: JobQuerySet) -> list[Card]:
     roles = {
         pk: role for role in (Role.CREATOR, Role.MANAGER) for pk in actor.projects(role).values_list("pk", flat=True)
     }
+    billable = set(actor.billable_projects().values_list("pk", flat=True))
     workspace = Workspace.load()
     shown = jobs.for_display().select_related("submission")
-    return [Card(job, actor, roles.get(job.project_id, Role.VIEWER), workspace) for job in shown]
+    return [
+        Card(job, actor, roles.get(job.project_id, Role.VIEWER), job.project_id in billable, workspace) for job in shown
+    ]

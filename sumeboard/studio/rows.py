@@ -20,13 +20,19 @@ class Glance(NamedTuple):
     """All that an unchanged refresh reads of a job."""
 
     pk: int
+    submission: int
     version: int
     status: str
     checked_at: datetime | None
 
 
 def glance_at(jobs: JobQuerySet) -> list[Glance]:
-    return [Glance(*row) for row in jobs.values_list("pk", "version", "status", "checked_at")]
+    return [Glance(*row) for row in jobs.values_list("pk", "submission", "version", "status", "checked_at")]
+
+
+def versions(glances: Sequence[Glance]) -> dict[int, str]:
+    line = _state_of_the_line() if any(job.status == Status.WAITING for job in glances) else ""
+    return {job.pk: f"{job.version}{line if job.status == Status.WAITING else ''}" for job in glances}
 
 
 def jobs_region(request: HttpRequest, glances: Sequence[Glance], template: str) -> Region:
@@ -36,17 +42,17 @@ def jobs_region(request: HttpRequest, glances: Sequence[Glance], template: str) 
             str(card.job.pk): render_to_string(template, {"card": card, "job": card.job}, request) for card in drawn
         }
 
-    line = _state_of_the_line() if any(job.status == Status.WAITING for job in glances) else ""
-    versions = {str(job.pk): f"{job.version}{line if job.status == Status.WAITING else ''}" for job in glances}
-    return Region("jobs", versions, render)
+    return Region("jobs", {str(pk): version for pk, version in versions(glances).items()}, render)
 
 
-def refresh(request: HttpRequest, glances: Sequence[Glance], regions: Sequence[Region]) -> HttpResponse:
+def refresh(
+    request: HttpRequest, glances: Sequence[Glance], regions: Sequence[Region], *, busy: bool = False
+) -> HttpResponse:
     unfinished = [job for job in glances if job.status not in TERMINAL]
     return changes(
         request,
         [*shell_regions(request), *regions],
-        busy=any(job.status != Status.HELD for job in unfinished),
+        busy=busy or any(job.status != Status.HELD for job in unfinished),
         clocks={f"checked-{job.pk}": job.checked_at for job in unfinished if job.checked_at},
     )
 

@@ -1,10 +1,15 @@
 from django.urls import path
 
-from sumeboard.studio.views import create, files, jobs, site
+from sumeboard.studio.views import create, files, jobs, my_work, presets, site
 
 urlpatterns = [
     path("", create.create, name="create"),
     path("compose/", create.compose, name="compose"),
+    path("presets/", presets.choose, name="presets"),
+    path("presets/save/", presets.save, name="preset-save"),
+    path("presets/<int:preset_id>/delete/", presets.delete, name="preset-delete"),
+    path("new-prices/", my_work.new_prices, name="new-prices"),
+    path("refresh/unfinished/", my_work.unfinished, name="refresh-unfinished"),
     path("resume/", site.resume, name="resume"),
     path("refresh/", site.refresh, name="refresh"),
     path("refresh/board/", create.refresh, name="refresh-board"),

@@ -8,8 +8,13 @@ def compose(page, prompt, kind="Image"):
     page.get_by_role("radiogroup").get_by_text(kind).click()
     expect(page.get_by_label("Seconds")).to_have_count(1 if kind == "Video" else 0)
     page.get_by_label("Prompt").fill(prompt)
+    priced(page)
     expect(page.locator("#composer[data-resting]")).to_have_count(0)
     return page.get_by_role("button", name="Generate")
+
+
+def priced(page):
+    expect(page.locator("#price:not([aria-busy])")).to_contain_text("$")
 
 
 def jobs(page, prompt):

@@ -60,10 +60,18 @@ def signed_in(site, browser, first_run):
         page.get_by_label("Password", exact=True).fill(PASSWORD)
         page.get_by_label("Password again").fill(PASSWORD)
         page.get_by_role("button", name="Create account").click()
-        expect(page.get_by_label("Model")).to_be_visible()
+        expect(page.locator("#choose-model")).to_be_visible()
         first_run.update(link=link, state=page.context.storage_state())
         page.close()
+    clear_draft(site, first_run["state"])
     return first_run["state"]
+
+
+def clear_draft(site, state):
+    """The composer's draft belongs to the sign-in, which all tests share."""
+    cookies = {cookie["name"]: cookie["value"] for cookie in state["cookies"]}
+    blank = {"project": 1, "model": "aurora-2", "csrfmiddlewaretoken": cookies["csrftoken"]}
+    httpx.post(f"{site.url}/compose/", data=blank, cookies=cookies, trust_env=False).raise_for_status()
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ def test_pressing_again_after_a_lost_answer_repeats_until_the_job_is_seen(page, 
     page.route("**/refresh/**", lambda route: route.abort())
     page.route(f"{site.url}/", lose_answer)
     for _ in range(2):
-        with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        with page.expect_event("requestfailed", lambda request: request.url == f"{site.url}/"):
             compose(page, prompt).click()
     expect(page.get_by_text("Connection lost")).to_be_visible()
 

@@ -1,19 +1,26 @@
+import uuid
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from jobs.actions.create import create_jobs
+from jobs.actions.quote import Order
 from jobs.models import Job, Workspace
 from sumeboard.accounts.models import Project
 from sumeboard.studio import board
 from sumeboard.web.live import BUSY_SECONDS, IDLE_SECONDS
 from tests.studio.pages import jobs_on, pulse, shown
 
-REFRESH = "/refresh/board/"
+
+def refresh(client, seen):
+    project = client.get("/").context["board"].project
+    return client.get("/refresh/board/", {"project": project.pk, "whose": "all"} | seen)
 
 
 def test_an_unchanged_refresh_is_a_cheap_204_that_says_when_jobs_were_checked(
-    designer, make_job, engine, django_assert_max_num_queries
+    designer, make_job, engine, project, django_assert_max_num_queries
 ):
     job = make_job("#slow")
     engine.run(3)
@@ -21,8 +28,8 @@ def test_an_unchanged_refresh_is_a_cheap_204_that_says_when_jobs_were_checked(
     engine.clock.shift(5)
     Job.objects.update(checked_at=timezone.now())
 
-    with django_assert_max_num_queries(6):
-        response = designer.get(REFRESH, seen)
+    with django_assert_max_num_queries(9):
+        response = designer.get("/refresh/board/", seen | {"project": project.pk})
 
     assert (response.status_code, response.templates) == (204, [])
     assert pulse(response)["clocks"] == {f"checked-{job.pk}": int(timezone.now().timestamp())}
@@ -36,7 +43,7 @@ def test_a_refresh_brings_only_changed_rows_and_colleagues_new_ones(designer, ma
     new = make_job("a colleague's", actor=manager)
     engine.finish()
 
-    response = designer.get(REFRESH, seen)
+    response = refresh(designer, seen)
 
     assert jobs_on(response) == [str(new.uuid), str(changing.uuid)]
     assert pulse(response)["again_in"] == IDLE_SECONDS
@@ -48,7 +55,7 @@ def test_a_waiting_row_follows_what_it_waits_for(designer, make_job):
 
     Workspace.row().update(paused_at=timezone.now(), pause_code="insufficient_funds")
 
-    assert "Waiting for sending to be resumed." in designer.get(REFRESH, seen).text
+    assert "Waiting for sending to be resumed." in refresh(designer, seen).text
 
 
 def test_a_held_board_only_offers_new_jobs(designer, make_job):
@@ -56,7 +63,7 @@ def test_a_held_board_only_offers_new_jobs(designer, make_job):
     seen = shown(designer.get("/"))
     make_job()
 
-    response = designer.get(REFRESH, seen | {"hold": first.pk})
+    response = refresh(designer, seen | {"hold": first.submission_id})
 
     assert jobs_on(response) == []
     assert "New work" in response.text
@@ -68,7 +75,7 @@ def test_paging_neither_skips_nor_repeats_when_jobs_arrive(designer, make_job, m
 
     newest = designer.get("/")
     make_job()
-    older = designer.get("/", {"from": newest.context["board"].older})
+    older = designer.get("/", {"start": newest.context["board"].older})
 
     assert jobs_on(newest) + jobs_on(older) == made[::-1]
     assert "Older</a>" not in older.text
@@ -78,7 +85,7 @@ def test_paging_neither_skips_nor_repeats_when_jobs_arrive(designer, make_job, m
 def test_a_broken_cursor_shows_the_newest_page(designer, make_job, cursor):
     job = make_job()
 
-    assert jobs_on(designer.get("/", {"from": cursor})) == [str(job.uuid)]
+    assert jobs_on(designer.get("/", {"start": cursor})) == [str(job.uuid)]
 
 
 @pytest.mark.parametrize("view", board.PAGE_SIZE)
@@ -100,7 +107,12 @@ def test_another_projects_work_is_nowhere_to_be_seen(browse, member, make_job, e
     outsider = browse(member("outsider", project=Project.objects.create(name="Elsewhere")))
     asset = job.outputs[0]
 
-    assert jobs_on(outsider.get("/")) == jobs_on(outsider.get(REFRESH)) == []
+    assert jobs_on(outsider.get("/?whose=all")) == jobs_on(refresh(outsider, {})) == []
+    for url in (
+        f"/?from={asset.uuid}&as=reuse",
+        *(f"/{page}/?project={job.project_id}" for page in ("refresh/board", "presets")),
+    ):
+        assert outsider.get(url).status_code == 404, url
     pages = [f"/jobs/{job.uuid}/{page}" for page in ("", "timeline/", "again/", "consent/")]
     files = [f"/files/{asset.uuid}/{form}" for form in ("", "preview/", "download/")]
     for url in (*pages, *files, f"/refresh/jobs/{job.uuid}/", f"/?reuse={job.uuid}"):
@@ -109,3 +121,33 @@ def test_another_projects_work_is_nowhere_to_be_seen(browse, member, make_job, e
         assert outsider.post(url).status_code == 404, url
     outsider.logout()
     assert all(outsider.get(url).url.startswith("/sign-in/") for url in (*pages, *files))
+
+
+def test_the_board_shows_my_work_until_i_ask_for_everyones(designer, make_job, manager):
+    mine, theirs = str(make_job().uuid), str(make_job(actor=manager).uuid)
+
+    assert jobs_on(designer.get("/")) == [mine]
+    assert jobs_on(designer.get("/?whose=all")) == jobs_on(designer.get("/")) == [theirs, mine]
+
+
+def test_a_batch_is_one_card_that_shows_its_progress(designer, creator, make_job, engine):
+    earlier = make_job()
+    orders = [Order("aurora-2", {"prompt": prompt}) for prompt in ("one", "two", "#fail")]
+    create_jobs(creator, orders, key=uuid.uuid4().hex, as_batch=True)
+    page = designer.get("/")
+    assert jobs_on(page) == [str(earlier.uuid)]
+    assert "0 of 3 ended" in page.text
+
+    engine.finish()
+
+    assert "3 of 3 ended · 2 done · 1 failed" in refresh(designer, shown(page)).text
+    assert refresh(designer, shown(designer.get("/"))).status_code == 204
+
+
+def test_only_my_own_unfinished_work_is_watched(designer, make_job, manager, engine):
+    job = make_job("mine")
+    make_job("theirs", actor=manager)
+
+    assert designer.get("/refresh/unfinished/").json() == {str(job.submission_id): "mine"}
+    engine.finish()
+    assert designer.get("/refresh/unfinished/").json() == {}

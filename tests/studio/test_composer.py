@@ -1,20 +1,13 @@
+from collections import Counter
+
 import pytest
+from django.utils import timezone
 
+from jobs.actions.catalogue import pin_model
 from jobs.models import CatalogueModel, Job
-from sumeboard.accounts.models import Project, Role
-from sumeboard.studio.options import can_offer, flatten
-from tests.studio.pages import HTMX, filled, toast
-
-
-def test_every_offered_model_generates_with_exactly_what_its_form_shows(designer):
-    specs = [model.spec for model in CatalogueModel.objects.offered() if can_offer(model.spec)]
-    assert {spec.router for spec in specs} == {"image", "video"}
-    assert "retouch-1" not in [spec.id for spec in specs]
-
-    for spec in specs:
-        assert designer.post("/", filled(designer, kind=spec.router, model=spec.id)).status_code == 302
-        defaults = {field.name: field.default for field in spec.fields if field.default is not None}
-        assert flatten(Job.objects.get(model=spec.id).input) == defaults | {"prompt": "a paper boat"}
+from sumeboard.accounts.models import Project, Role, User
+from sumeboard.web.problems import Forbidden
+from tests.studio.pages import HTMX, as_posted, filled, toast
 
 
 def test_a_repeated_post_is_charged_once_and_a_new_press_again(designer, engine, sandbox):
@@ -40,7 +33,12 @@ def test_a_repeated_post_is_charged_once_and_a_new_press_again(designer, engine,
         ({"prompt": "x" * 20_001}, "at most 20,000 characters"),
         ({"model": "unheard-of"}, "That model is not offered"),
         ({"input.aspect_ratio": "7:1"}, "7:1 is not one of the available choices"),
-        ({"project": "999999"}, "You cannot generate there."),
+        ({"takes": "99"}, "99 is not one of the available choices"),
+        ({"also": "unheard-of"}, "That model is not offered"),
+        ({"also": "retouch-1"}, "Retouch 1 cannot take this. Images: This is required."),
+        ({"input.image_urls": "asset:nonsense"}, "Choose a file from the library"),
+        ({"input.image_urls": "asset:00000000-0000-0000-0000-000000000000"}, "There is no such file."),
+        ({"agreed": "anything"}, "Reload the page"),
         ({"press": "guessable"}, "Reload the page"),
         ({"model": "doodle-flash"}, "The model has changed."),
     ],
@@ -75,13 +73,16 @@ def test_the_price_follows_the_options_before_there_is_a_prompt(designer, sandbo
 def test_an_unknown_price_is_not_shown_as_free(designer, sandbox):
     sandbox.inject("estimate", "html", times=10)
 
-    assert "Price unknown" in designer.post("/compose/", filled(designer), headers=HTMX).text
+    answer = designer.post("/compose/", filled(designer), headers=HTMX).text
+
+    assert "Price unknown" in answer
+    assert "$" not in answer
 
 
 def test_reuse_fills_in_a_jobs_settings(designer, make_job):
     job = make_job("a red kite", model="gouache-pro", aspect_ratio="16:9")
 
-    values = designer.get("/", {"reuse": job.uuid}).context["form"].values()
+    values = designer.get("/", {"reuse": job.uuid}).context["form"].draft()
 
     assert (values["prompt"], values["model"], values["input.aspect_ratio"]) == ("a red kite", "gouache-pro", "16:9")
     assert designer.get("/", {"reuse": "nonsense"}).status_code == 404
@@ -96,9 +97,64 @@ def test_the_chosen_project_is_billed(browse, administrator, catalogue):
     assert Job.objects.get().project == other
 
 
-def test_a_viewer_cannot_generate(designer, browse, member):
+def test_those_who_cannot_generate_are_told_why(designer, browse, member, creator, project):
     form = filled(designer)
-    viewer = browse(member("client", Role.VIEWER))
+    finance = member("accountant")
+    User.objects.filter(pk=finance.user.pk).update(is_finance=True)
 
-    assert "You can look, but not generate" in viewer.post("/", form).text
+    assert "You can look, but not generate" in browse(member("client", Role.VIEWER)).post("/", form).text
+    assert "Finance does not generate" in browse(finance).post("/", form).text
+    assert browse(member("outsider", project=Project.objects.create(name="Other"))).post("/", form).status_code == 404
+    Project.objects.update(archived_at=timezone.now())
+    page = browse(creator).post("/", form).text
+    assert "is archived" in page
+    assert 'id="composer"' not in page
     assert not Job.objects.exists()
+
+
+def test_switching_model_keeps_what_applies_and_says_what_it_dropped(designer, upload):
+    photo = upload().handle
+    form = filled(designer, model="aurora-2", **{"input.aspect_ratio": "9:16", "input.image_urls": photo})
+
+    to_video = designer.post("/compose/", form | {"model": "daydream-3"})
+    to_text_only = designer.post("/compose/", form | {"model": "doodle-flash"})
+
+    kept = as_posted(to_video)
+    assert (kept["kind"], kept["input.aspect_ratio"], kept["input.image_url"]) == ("video", "9:16", photo)
+    assert "Not carried over to Doodle Flash: Images (1)" in to_text_only.text
+
+
+def test_a_chosen_duration_is_never_taken_for_a_sources_length(designer):
+    form = filled(designer, model="daydream-3")
+
+    assert as_posted(designer.post("/compose/", form | {"model": "talking-portrait"}))["input.duration"] == ""
+
+
+def test_takes_on_several_models_are_one_group_at_the_price_shown(designer, engine, sandbox):
+    form = filled(designer, model="aurora-2", also="gouache-pro", takes=3, **{"input.aspect_ratio": "16:9"})
+
+    page = designer.post("/", form, follow=True)
+    engine.finish()
+
+    jobs = Job.objects.all()
+    assert Counter(job.model_id for job in jobs) == {"aurora-2": 3, "gouache-pro": 3}
+    assert {job.input["aspect_ratio"] for job in jobs} == {"16:9"}
+    assert sum(job.quote_micros for job in jobs) == int(form["shown_micros"])
+    assert page.text.count("6 takes on 2 models") == 1
+    assert len(sandbox.charges()) == 6
+
+
+def test_the_picker_leads_with_recent_and_pinned_models(designer, make_job, creator, administrator):
+    pinned = CatalogueModel.objects.get(pk="gouache-pro")
+    with pytest.raises(Forbidden):
+        pin_model(creator, pinned, pinned=True)
+    pin_model(administrator, pinned, pinned=True)
+    make_job(model="flipbook-mini")
+    make_job(model="doodle-flash")
+
+    form = designer.get("/").context["form"]
+
+    listed = [spec.id for _, specs in form.offer.sections() for spec in specs]
+    assert listed[:3] == ["doodle-flash", "flipbook-mini", "gouache-pro"]
+    assert sorted(listed) == sorted(CatalogueModel.objects.offered().values_list("pk", flat=True))
+    assert form.spec.id == "gouache-pro"

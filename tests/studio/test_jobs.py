@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from jobs.models import Asset, Job, Status
 from sumeboard.accounts.models import Role
+from sumeboard.library.actions.trash import trash
 from tests.studio.pages import HTMX, toast
 
 
@@ -48,10 +49,11 @@ def test_run_again_shows_a_price_and_keeps_to_it(designer, make_job, engine, san
     engine.finish(job)
     url = f"/jobs/{job.uuid}/again/"
     question = designer.get(url)
-    form = {field.name: field.value() for field in question.context["form"]}
+    form = {"press": question.context["form"]["press"].value(), "agreed": question.context["priced"].micros}
     assert "Run again for $" in question.text
 
-    assert designer.post(url, form | {"max_micros": 1}).status_code == 409
+    assert designer.post(url, form | {"agreed": 1}).status_code == 409
+    assert designer.post(url, form | {"agreed": ""}).status_code == 409
     designer.post(url, form)
     designer.post(url, form)
 
@@ -100,7 +102,7 @@ def test_only_a_manager_who_accepts_the_charge_decides(designer, browse, manager
     assert url not in designer.get("/").text
     assert designer.post(url, accepted).status_code == 403
     producer = browse(manager)
-    assert url in producer.get("/").text
+    assert url in producer.get("/?whose=all").text
     assert "I accept a possible charge" in producer.get(url).text
     assert producer.post(url, {"choice": choice}).status_code == 409
     assert Job.objects.get().status == Status.HELD
@@ -116,3 +118,23 @@ def test_a_file_is_an_attachment_only_when_downloaded(designer, make_job, engine
     assert designer.get(url).response.headers["content-disposition"].startswith("inline")
     assert designer.get(f"{url}download/").response.headers["content-disposition"].startswith("attachment")
     assert designer.get(f"{url}preview/").response.media_type == "image/webp"
+
+
+def test_the_page_shows_the_references_that_a_job_was_given(designer, make_job, upload):
+    photo = upload()
+    job = make_job(image_urls=[photo.handle, "https://example.com/<b>.png"])
+
+    page = designer.get(f"/jobs/{job.uuid}/").text
+
+    assert f"/files/{photo.uuid}/preview/" in page
+    assert "https://example.com/&lt;b&gt;.png" in page
+
+
+@pytest.mark.parametrize("url", ["/?view=grid", "/?view=list", "/jobs/{}/"])
+def test_a_trashed_result_says_so(designer, result, creator, url):
+    trash(creator, [result.uuid])
+
+    page = designer.get(url.format(result.job.uuid)).text
+
+    assert "In the trash" in page
+    assert f"/files/{result.uuid}/" not in page

@@ -1,6 +1,7 @@
 from ninja import Router
 from pydantic import BaseModel, ConfigDict, Field
 
+from jobs.actions.catalogue import offered_models
 from jobs.models import CatalogueModel
 from jobs.money import as_decimal
 from jobs.sume import catalog
@@ -23,6 +24,8 @@ class ModelOut(BaseModel):
     constraints: tuple[str, ...]
     from_usd: Dollars | None = Field(description="The lowest price of one `unit`.")
     unit: str
+    pinned: bool = Field(description="Whether it is one of the team's defaults.")
+    sources: tuple[str, ...] = Field(description="If there are any, `input` needs at least one of these fields.")
     fields: tuple[catalog.Field, ...] = Field(description="What `input` takes.")
 
 
@@ -32,8 +35,10 @@ class Models(BaseModel):
 
 @router.get("/models", response={200: Models, **REFUSALS}, summary="List the models on offer")
 def list_models(request: ApiRequest) -> Models:
-    return Models(items=[_present(model.spec) for model in CatalogueModel.objects.offered()])
+    return Models(items=[_present(model) for model in offered_models()])
 
 
-def _present(spec: catalog.ModelSpec) -> ModelOut:
-    return ModelOut(**vars(spec), from_usd=None if spec.from_micros is None else as_decimal(spec.from_micros))
+def _present(model: CatalogueModel) -> ModelOut:
+    spec = model.spec
+    from_usd = None if spec.from_micros is None else as_decimal(spec.from_micros)
+    return ModelOut(**vars(spec), from_usd=from_usd, pinned=model.pinned)

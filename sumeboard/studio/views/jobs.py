@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from jobs import wording
 from jobs.actions.access import find_job
 from jobs.actions.answers import Answer
+from jobs.actions.budgets import tightest
 from jobs.actions.cancel import cancel as cancel_job
 from jobs.actions.create import order_again, run_again
 from jobs.actions.quote import quote
@@ -21,7 +22,7 @@ from jobs.actions.timeline import timeline as timeline_of
 from jobs.models import Job
 from sumeboard.accounts.actor import Actor
 from sumeboard.studio import rows
-from sumeboard.studio.composer import INCOMPLETE, RunAgainForm
+from sumeboard.studio.paying import INCOMPLETE, PayingForm
 from sumeboard.studio.views.create import started
 from sumeboard.web.problems import NotFound, Problem
 from sumeboard.web.replies import done, overlay
@@ -74,16 +75,13 @@ def again(request: HttpRequest, job_id: UUID) -> HttpResponse:
     if request.method == "GET":
         job = find_job(actor, job_id)
         [priced] = quote(actor, [order_again(job)])
-        form = RunAgainForm(initial={"max_micros": priced.micros})
-        return overlay(
-            request, "studio/job/again.html", {"job": job, "priced": priced, "form": form, "back": _url(job)}
-        )
-    form = RunAgainForm(request.POST)
+        context = {"job": job, "priced": priced, "standing": tightest(actor, job.project_id), "back": _url(job)}
+        return overlay(request, "studio/job/again.html", {**context, "form": PayingForm()})
+    form = PayingForm(request.POST)
     if not form.is_valid():
         raise Problem(INCOMPLETE)
-    return started(
-        request, run_again(actor, job_id, key=form.idempotency_key(), max_micros=form.cleaned_data["max_micros"])
-    )
+    created = run_again(actor, job_id, key=form.idempotency_key(), max_micros=form.max_micros, consent=form.consent)
+    return started(request, created)
 
 
 @login_required

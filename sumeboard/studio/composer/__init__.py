@@ -1,0 +1,1 @@
+"""The form that starts jobs, built from what the catalogue says that each model takes."""
