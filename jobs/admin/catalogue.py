@@ -16,7 +16,7 @@ class CatalogueAdmin(ButtonAdmin[CatalogueModel]):
     list_display = ["name", "id", "maker", "router", "lowest_price", "listed", "enabled", "pinned"]
     list_filter = ["pinned", "enabled", "listed", "router"]
     search_fields = ["id", "name"]
-    fields = [*list_display, "takes", "catalogue_row"]
+    fields = ["name", "id", "maker", "router", "lowest_price", "listed", "enabled", "pinned", "takes", "catalogue_row"]
     actions = ["pin", "unpin", "switch_off", "switch_on"]
     button_label = "Refresh from Sume"
 

@@ -75,7 +75,7 @@ class Board:
         # By key, so that a job which was moved meanwhile is still drawn.
         jobs = Job.objects.filter(pk__in=[job.pk for key in keys for job in self.groups.get(key, ())])
         drawn = cards(self.actor, jobs.order_by("submission_id", "pk"))
-        html = {}
+        html: dict[str, str] = {}
         for key, group in groupby(drawn, lambda card: card.job.submission_id):
             context = {"group": Group(list(group)), "card_template": f"studio/job/in_{self.view}.html"}
             html[str(key)] = render_to_string("studio/board/group.html", context, self.request)

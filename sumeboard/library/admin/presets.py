@@ -16,7 +16,7 @@ class PresetAdmin(RecordAdmin[Preset]):
     list_filter = [("project", VisibleProjects)]
     list_select_related = ["project", "user", "model"]
     search_fields = ["name", "style"]
-    fields = [*list_display, "style", "options"]
+    fields = ["name", "project", "user", "model", "style", "options"]
     actions = ["remove"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Preset]:

@@ -98,7 +98,7 @@ class Composer(PayingForm):
 
     def draft(self) -> dict[str, Any]:
         """What the form shows, from which the same form can be built again."""
-        return self.initial | {"kind": self.kind, "options_of": self.initial["model"]}
+        return {**self.initial, "kind": self.kind, "options_of": self.initial["model"]}
 
     def as_shown(self, **changes: Any) -> "Composer":
         """This form as it would be submitted now."""
