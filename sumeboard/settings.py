@@ -193,7 +193,7 @@ WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]  # Libraries' source maps w
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "sumeboard.web.static.HashedStaticFiles"},
+    "staticfiles": {"BACKEND": "sumeboard.web.static_files.StaticFiles"},
 }
 
 secrets = [SUME_API_KEY, SUME_WEBHOOK_SECRET, SECRET_KEY, oidc_client["secret"], mail.password if mail else ""]
