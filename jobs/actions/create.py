@@ -134,6 +134,8 @@ def find_repeat(actor: Actor, key: str, fingerprint: str, project_id: int | None
     same_project = project_id in (None, first.project_id) and actor.projects().filter(pk=first.project_id).exists()
     if first.fingerprint != fingerprint or not same_project:
         raise Conflict("This Idempotency-Key was already used for a different request.", code="idempotency_conflict")
+    if first.jobs.exclude(project=first.project_id).exists():
+        raise Conflict("This request's jobs have since been moved to another project.", code="jobs_moved")
     return Created(first, repeated=True)
 
 

@@ -105,6 +105,6 @@ def _dollars(micros: int | None) -> Decimal | None:
 
 
 def _next_poll(job: Job) -> int | None:
-    if job.cost_micros is not None and job.due_at is None and all(asset.archived for asset in job.outputs):
+    if job.cost_micros is not None and job.due_at is None and not any(asset.copy_due_at for asset in job.outputs):
         return None
     return 15 if job.status == Status.HELD else 2
