@@ -12,7 +12,7 @@ from sumeboard.accounts.models import User
 class ResetKeys(PasswordResetTokenGenerator):
     """A key dies with a new password or the next sign-in, as Django's do, and also with a deactivation."""
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{super()._make_hash_value(user, timestamp)}|{user.is_active}|{user.deactivations}"
 
 

@@ -82,7 +82,7 @@ class InvitationAdmin(RecordAdmin[Invitation]):
     list_display = ["name", "email", "role", "cap", "invited_by", "expires_at", "state"]
     list_select_related = ["invited_by"]
     search_fields = ["name", "email"]
-    fields = readonly_fields = [*list_display, "projects", "accepted_by"]
+    fields = ["name", "email", "projects", "role", "cap", "invited_by", "expires_at", "state", "accepted_by"]
     actions = ["revoke"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:

@@ -92,6 +92,13 @@ def test_webhooks_need_https_and_a_secret(load, public_url, secret, webhook_url)
         ("SUMEBOARD_PUBLIC_URL=https://example.com/board", "path"),
         ("SUMEBOARD_SECRET_KEY=hunter2", "SUMEBOARD_SECRET_KEY"),
         ("SUMEBOARD_TIME_ZONE=Mars/Olympus", "SUMEBOARD_TIME_ZONE"),
+        ("SUMEBOARD_CONFIRM_ABOVE_USD=-5", "SUMEBOARD_CONFIRM_ABOVE_USD"),
+        ("SUMEBOARD_TRUSTED_PROXIES=*", "SUMEBOARD_TRUSTED_PROXIES"),
+        ("SUMEBOARD_EMAIL_URL=smtp+tls://me:hunter2@mail:port", "SUMEBOARD_EMAIL_URL"),
+        ("SUMEBOARD_EMAIL_URL=smtp://me:hunter2@mail", "unencrypted"),
+        ("SUMEBOARD_EMAIL_URL=smtp+tls://me:hunter2@mail", "SUMEBOARD_EMAIL_FROM"),
+        ("SUMEBOARD_EMAIL_URL=smtp://mail\nSUMEBOARD_EMAIL_FROM=board@example.com", "SUMEBOARD_PUBLIC_URL"),
+        ("SUMEBOARD_OIDC_CLIENT_SECRET=hunter2", "SUMEBOARD_OIDC_ISSUER and SUMEBOARD_OIDC_CLIENT_ID"),
         ("SUMEBOARD_DATA_DIR=.env", "SUMEBOARD_DATA_DIR"),
         ("DATABASE_URL=mysql://me:hunter2@db/board", "DATABASE_URL"),
         ("DATABASE_URL=postgres://me:hunter2@db:port/board", "DATABASE_URL"),
@@ -104,6 +111,19 @@ def test_a_bad_setting_is_named_and_not_repeated(load, line, named):
 
     assert named in str(refused.value)
     assert "hunter2" not in str(refused.value)
+
+
+def test_e_mail_is_off_until_it_has_a_server(load):
+    assert not load()["EMAIL_CONFIGURED"]
+
+    settings = load(
+        SUMEBOARD_EMAIL_URL="smtp+tls://me%40example.com:p%2Fss@mail.example.com",
+        SUMEBOARD_EMAIL_FROM="Sumeboard <board@example.com>",
+        SUMEBOARD_PUBLIC_URL="https://board.example.com",
+    )
+
+    names = ("CONFIGURED", "HOST_USER", "HOST_PASSWORD", "PORT", "USE_TLS", "USE_SSL")
+    assert [settings[f"EMAIL_{name}"] for name in names] == [True, "me@example.com", "p/ss", 587, True, False]
 
 
 def test_a_bad_setting_gets_one_line_and_no_traceback(tmp_path):

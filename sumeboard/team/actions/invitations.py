@@ -120,5 +120,6 @@ def _mail(invitation: Invitation, path: str) -> bool | None:
 
 def _audit(actor: Actor, invitation: Invitation, what: str) -> None:
     """One entry for each project, so that its managers see theirs and learn of no other."""
-    for project_id in list(invitation.projects.values_list("pk", flat=True)) or [None]:
+    project_ids: list[int | None] = [project.pk for project in invitation.projects.all()]
+    for project_id in project_ids or [None]:
         audit.record(actor, audit.Topic.PEOPLE, what, project_id=project_id)
