@@ -1,9 +1,11 @@
 """Makes a batch's items, each at most once unless someone deliberately has it made again."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef
 
 from jobs import budgeting, references
 from jobs.actions.access import project_to_bill
@@ -11,9 +13,11 @@ from jobs.actions.create import Consent, find_repeat, fingerprint_of, submit
 from jobs.actions.quote import Checked, Priced, price
 from jobs.models import Batch, Job, Status, Submission
 from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Project
 from sumeboard.sheets.models import Item
 
 Identity = tuple[str, int]
+LOOKED_UP_AT_ONCE = 900
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,14 @@ def price_new(planned: Sequence[Planned]) -> dict[Identity, Priced]:
     return dict(zip([one.identity for one in new], price([one.order for one in new]), strict=True))
 
 
-def run(actor: Actor, batch: Batch, wanted: dict[Identity, Priced], payment: Payment) -> dict[Identity, Item]:
-    """Make those of `wanted` that the batch still lacks, all or none, and return all of its items."""
-    with _paying(actor, batch, payment, "run") as submission:
+def run(
+    actor: Actor, batch: Batch, wanted: dict[Identity, Priced], payment: Payment, *, purpose: str = "run"
+) -> dict[Identity, Item]:
+    """Make those of `wanted` that the batch still lacks, all or none, and return all of its items.
+
+    `purpose` tells one request from another, so that a key which was used for something else is refused.
+    """
+    with _paying(actor, batch, payment, purpose) as submission:
         items = _items_of(batch)
         lacking = {identity: order for identity, order in wanted.items() if _needs_making(items.get(identity))}
         if submission and lacking:
@@ -74,6 +83,23 @@ def run(actor: Actor, batch: Batch, wanted: dict[Identity, Priced], payment: Pay
                 items.setdefault((digest, take), Item(batch=batch, fingerprint=digest, take=take))
             _make(actor, submission, [(items[identity], order) for identity, order in lacking.items()], payment)
     return items
+
+
+def was_paid(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> bool:
+    """Whether this press is a repeat of a `run`."""
+    return find_repeat(actor, payment.key, _request(batch, purpose), batch.project_id) is not None
+
+
+def made_elsewhere(project: Project, batch: Batch | None, wanted: Set[Identity]) -> dict[Batch, int]:
+    """How many of `wanted` each of the project's other batches has made, or is making."""
+    others = Item.objects.filter(batch__project=project).exclude(job__status__in=(Status.FAILED, Status.CANCELED))
+    digests, counts = list({digest for digest, _ in wanted}), Counter[int]()
+    for start in range(0, len(digests), LOOKED_UP_AT_ONCE):
+        alike = others.filter(fingerprint__in=digests[start : start + LOOKED_UP_AT_ONCE])
+        counts.update(
+            pk for pk, digest, take in alike.values_list("batch", "fingerprint", "take") if (digest, take) in wanted
+        )
+    return {other: counts[other.pk] for other in Batch.objects.filter(pk__in=counts) if other != batch}
 
 
 def remake(actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
@@ -88,7 +114,7 @@ def remake(actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], pay
 def _paying(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> Iterator[Submission | None]:
     """Keeps others from adding to the batch. Yields the submission to make, or None if this press is a repeat."""
     project = project_to_bill(actor, batch.project_id)
-    request = fingerprint_of([purpose, str(batch.uuid)])
+    request = _request(batch, purpose)
     with budgeting.reserving():
         Batch.objects.select_for_update().get(pk=batch.pk)
         repeat = find_repeat(actor, payment.key, request, project.pk)
@@ -97,6 +123,10 @@ def _paying(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> Itera
             if repeat
             else Submission(user=actor.user, key=payment.key, fingerprint=request, project=project, batch=batch)
         )
+
+
+def _request(batch: Batch, purpose: str) -> str:
+    return fingerprint_of([purpose, str(batch.uuid)])
 
 
 def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
@@ -114,9 +144,13 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 
 def _items_of(batch: Batch) -> dict[Identity, Item]:
     items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
-    return {(item.fingerprint, item.take): item for item in items}
+    results = Item.jobs.through.objects.filter(item=OuterRef("pk"), job__status=Status.COMPLETED)
+    return {(item.fingerprint, item.take): item for item in items.annotate(has_result=Exists(results))}
 
 
 def _needs_making(item: Item | None) -> bool:
-    """A job that was canceled for free made nothing, so its item may be run after all."""
-    return item is None or (item.job.status == Status.CANCELED and item.job.cost_micros == 0 and not item.retouched_id)
+    """A job that was canceled for free made nothing, so its item may be run after all, unless that was a redo."""
+    if item is None:
+        return True
+    canceled = item.job.status == Status.CANCELED and item.job.cost_micros == 0
+    return canceled and not item.retouched_id and not item.has_result

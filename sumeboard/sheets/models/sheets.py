@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from typing import Self
 
 from django.db import models
@@ -8,13 +9,17 @@ from jobs.models.base import ProjectRows
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
 from sumeboard.sheets.models.items import Item
+from sumeboard.sheets.reading import Source
+from sumeboard.sheets.recipe import Recipe
+
+LONGEST_NAME = 200
 
 
 class Sheet(models.Model):
     """A batch that has a name within its project. The same name again is a new version of it."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="sheets")
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_NAME)
     batch = models.OneToOneField(Batch, models.PROTECT, related_name="sheet")
     current = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+", help_text="The last one run.")
 
@@ -33,12 +38,13 @@ class Version(models.Model):
     uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     project = models.ForeignKey(Project, models.PROTECT, related_name="+")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_NAME)
     sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, blank=True, related_name="versions")
     number = models.PositiveIntegerField(null=True, blank=True)
-    table = models.JSONField()
+    table = models.JSONField(help_text="All that its file or paste held.")
     recipe = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(auto_now=True)
 
     objects = ProjectRows["Version"].as_manager()
 
@@ -48,10 +54,32 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"{self.name}, {f'version {self.number}' if self.number else 'draft'}"
 
+    @property
+    def is_draft(self) -> bool:
+        return self.sheet_id is None
+
+    def read_source(self) -> Source:
+        return Source(**self.table)
+
+    def read_recipe(self) -> Recipe:
+        return Recipe.model_validate(self.recipe)
+
+    def namesake(self) -> Sheet | None:
+        """The batch that it is, or would become, a version of."""
+        sheets = Sheet.objects.filter(project=self.project_id).select_related("batch")
+        return (
+            sheets.filter(name__iexact=self.name) if self.sheet_id is None else sheets.filter(pk=self.sheet_id)
+        ).first()
+
 
 class CellQuerySet(models.QuerySet["Cell"]):
     def visible_to(self, actor: Actor) -> Self:
         return self.filter(version__project__in=actor.projects())
+
+    def put(self, cells: Iterable["Cell"]) -> None:
+        """Add the cells, or give those that are there already their items."""
+        place = ["version", "row", "column"]
+        self.bulk_create(cells, batch_size=500, update_conflicts=True, unique_fields=place, update_fields=["item"])
 
 
 class Cell(models.Model):

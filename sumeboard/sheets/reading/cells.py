@@ -1,0 +1,54 @@
+"""Undoes what typing, copying and spreadsheets do to a cell's text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from sumeboard.sheets.reading.table import Line
+
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
+LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
+FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
+# How exports keep a spreadsheet from dropping the zeros of 00417.
+KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(\d+)""")
+RATIO = re.compile(r"(\d{1,3})\s*[:：x×/]\s*(\d{1,3})(?::00(?:\.0+)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+ERROR = re.compile(r"#(?:N/A|[A-ZÜ/0]{3,12}[!?])|Err:\d{3}")
+ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+
+
+def tidy(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = FIXED_SPACE.sub(" ", LINE_BREAK.sub("\n", INVISIBLE.sub("", text)))
+        text = unicodedata.normalize("NFC", text)
+    text = text.strip()
+    return kept[1] or kept[2] or "" if (kept := KEPT_AS_TEXT.fullmatch(text)) else text
+
+
+def filled_lines(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Line]:
+    """The rows that are not blank, tidied and without their trailing empty cells."""
+    for number, raw in rows:
+        if any(raw):
+            cells = [cell and tidy(cell) for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield number, cells
+
+
+def as_ratio(text: str) -> str | None:
+    """A spreadsheet takes 16:9 for a time, and writes it back as 16:09, 16:09:00 or 4:09 PM."""
+    if not (match := RATIO.fullmatch(text)):
+        return None
+    width = int(match[1])
+    if half := match[3]:
+        width = width % 12 + (12 if half.lower() == "p" else 0)
+    return f"{width}:{int(match[2])}"
+
+
+def damage_in(text: str) -> str | None:
+    """Why a cell no longer holds what its author meant."""
+    if ERROR.fullmatch(text):
+        return f"It holds the formula error {text}."
+    if ROUNDED.fullmatch(text):
+        return f"A spreadsheet rounded a long number to {text}. Format the column as text, and type it again."
+    return None
