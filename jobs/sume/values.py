@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import mimetypes
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from jobs.sume.wire import Wire
 
 MICROS_PER_CENT = 10_000
+DEEPEST_INPUT = 4
 
 
 class State(StrEnum):
@@ -76,6 +78,8 @@ class RemoteJob:
     state: State | None = None  # None for a state that we do not know
     key: str = ""
     model: str = ""
+    type: str = field(default="", compare=False)
+    input: Mapping[str, Any] = field(default_factory=dict, compare=False)  # as Sume normalised it
     created_at: datetime | None = None
     render_seconds: float | None = None
     artifacts: tuple[Artifact, ...] | None = None  # None until Sume has listed them
@@ -97,6 +101,8 @@ class RemoteJob:
             state=STATES.get(job.text("status").lower()),
             key=job.text("idempotency_key"),
             model=job.text("model"),
+            type=job.text("type"),
+            input=_storable(job["input"].raw),
             created_at=job.moment("created_at"),
             render_seconds=(completed - started).total_seconds() if started and completed else None,
             artifacts=parse_artifacts(job["result"]),
@@ -147,6 +153,19 @@ class UploadTicket:
 class Balance:
     micros: int
     used_this_month_micros: int | None = None
+
+
+def _storable(value: Any, depth: int = 0) -> Any:
+    """JSON that either database will take."""
+    if isinstance(value, dict | list) and depth == DEEPEST_INPUT:
+        return None
+    if isinstance(value, dict):
+        return {_storable(name): _storable(member, depth + 1) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_storable(item, depth + 1) for item in value]
+    if isinstance(value, str):
+        return Wire({"value": value}).text("value")
+    return Wire({"value": value}).number("value") if isinstance(value, float) else value
 
 
 def bare_type(content_type: str) -> str:
