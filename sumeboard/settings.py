@@ -70,8 +70,10 @@ INSTALLED_APPS = [
     "sumeboard.api",
     "sumeboard.library",
     "sumeboard.ops",
+    "sumeboard.review",
     "sumeboard.sheets",
     "sumeboard.spend",
+    "sumeboard.storyboards",
     "sumeboard.studio",
     "sumeboard.team",
 ]

@@ -8,6 +8,8 @@ urlpatterns = [
     path("", include("sumeboard.accounts.urls")),
     path("", include("sumeboard.library.urls")),
     path("", include("sumeboard.sheets.urls")),
+    path("", include("sumeboard.storyboards.urls")),
+    path("", include("sumeboard.review.urls")),
     path("", include("sumeboard.spend.urls")),
     path("", include("sumeboard.team.urls")),
     path("", include("jobs.urls")),

@@ -30,6 +30,7 @@ class Output(BaseModel):
     url: str = Field(description="Works with the same token, and honours `Range`.")
     content_type: str
     archived: bool = Field(description="Whether Sumeboard has its own copy yet.")
+    removed: bool = Field(description="Whether it was deleted when the trash was emptied.")
     size_bytes: int | None
     sha256: str | None
     width: int | None
@@ -43,6 +44,7 @@ class Output(BaseModel):
             url=settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path),
             content_type=asset.content_type,
             archived=asset.archived,
+            removed=asset.purged_at is not None,
             size_bytes=asset.size,
             sha256=asset.sha256 or None,
             width=asset.width,

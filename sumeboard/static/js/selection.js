@@ -56,10 +56,19 @@ function extendTo(tile) {
 
 function neighbour(tile, key) {
   const all = tiles();
-  const columns = all.filter(({ offsetTop }) => offsetTop === all[0].offsetTop).length;
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -Infinity, End: Infinity }[key];
-  const next = all.indexOf(tile) + step;
-  return key === "ArrowUp" && next < 0 ? tile : all[Math.max(0, Math.min(next, all.length - 1))];
+  const down = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (!down) {
+    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[key];
+    return all[Math.max(0, Math.min(all.indexOf(tile) + step, all.length - 1))];
+  }
+  // By position, as a contact sheet has holes: the nearest row first, then the nearest tile in it.
+  const from = tile.getBoundingClientRect();
+  const distance = (other) => {
+    const { top, left } = other.getBoundingClientRect();
+    const rise = down * (top - from.top);
+    return rise > 1 ? rise * 1e4 + Math.abs(left - from.left) : Infinity;
+  };
+  return all.reduce((best, other) => (distance(other) < distance(best) ? other : best), tile);
 }
 
 addEventListener("click", (event) => {

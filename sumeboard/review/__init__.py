@@ -1,0 +1,1 @@
+"""Links through which a client with no account approves work."""

@@ -1,0 +1,1 @@
+"""Scenes that are boarded as stills, approved, and only then animated."""
