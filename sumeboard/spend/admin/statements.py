@@ -19,7 +19,8 @@ class Amounts:
 
 class LineInline(Amounts, RecordInline):
     model = StatementLine
-    fields = readonly_fields = ["project_name", "reference", "part", "cost", "billed"]
+    fields = ["project_name", "reference", "part", "cost", "billed"]
+    readonly_fields = ["cost", "billed"]
 
 
 @admin.register(Statement)
@@ -33,5 +34,5 @@ class StatementAdmin(Amounts, RecordAdmin[Statement]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Statement]:
         return Statement.objects.visible_to(Actor.of(request))
 
-    def view_on_site(self, statement: Statement) -> str:  # type: ignore[override]
+    def view_on_site(self, statement: Statement) -> str:
         return reverse("statement", args=[statement.pk])

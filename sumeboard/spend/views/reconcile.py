@@ -59,7 +59,7 @@ def show(request: HttpRequest, reconciliation_id: int) -> HttpResponse:
         theirs=Sum("sume_micros", default=0),
     )
     totals = {row["kind"]: row for row in sums}
-    kind = asked["kind"] or next((kind for kind in Kind if totals.get(kind, {}).get("left")), Kind.MATCHED)
+    kind = asked["kind"] or next((kind for kind in Kind if kind in totals and totals[kind]["left"]), Kind.MATCHED)
     of_kind = run.findings.filter(kind=kind, pk__gt=asked["after"] or 0).order_by("pk")
     rows = list(of_kind.select_related("job__project")[: PER_PAGE + 1])
     context = {
