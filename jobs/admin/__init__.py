@@ -2,9 +2,9 @@ from django.conf import settings
 from django.contrib import admin
 from django_q import admin as queue_admin
 
-from jobs.admin import batches, catalogue, files, jobs, workers
+from jobs.admin import catalogue, files, jobs, workers
 
-__all__ = ["batches", "catalogue", "files", "jobs", "workers"]
+__all__ = ["catalogue", "files", "jobs", "workers"]
 
 admin.site.site_header = admin.site.site_title = "Sumeboard admin"
 admin.site.enable_nav_sidebar = False  # The lists need its width.

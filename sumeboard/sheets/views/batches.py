@@ -1,18 +1,127 @@
+"""The list of batches, a batch's page, and its buttons that cost nothing."""
+
+from collections.abc import Sequence
 from uuid import UUID
 
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from jobs.actions.batches import find_batch
+from jobs.actions import batches as control
+from jobs.actions.create import fingerprint_of
+from jobs.models import Batch
 from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.switcher import current_project
+from sumeboard.library.views.uploads import RowId, cleaned
+from sumeboard.sheets.actions import running
+from sumeboard.sheets.contact_sheet import ContactSheet, Show
+from sumeboard.sheets.models import Version
+from sumeboard.sheets.progress import activity_of, progress_of
+from sumeboard.shell import shell_regions
+from sumeboard.web.live import Region, changes
+from sumeboard.web.replies import done, overlay
+
+PAGE_SIZE = 20
+
+
+class Listing(forms.Form):
+    before = RowId(required=False)
 
 
 @login_required
+@never_cache
+@require_GET
 def batches(request: HttpRequest) -> HttpResponse:
-    return render(request, "base.html")
+    actor, found = Actor.of(request), _listed(request)
+    project = current_project(actor)
+    context = {
+        "project": project,
+        "region": _list_region(found[:PAGE_SIZE]),
+        "older": found[PAGE_SIZE - 1].pk if found[PAGE_SIZE:] else None,
+        "may_run": project in actor.billable_projects(),
+    }
+    return render(request, "sheets/running/list.html", context)
 
 
 @login_required
+@require_GET
+def refresh_batches(request: HttpRequest) -> HttpResponse:
+    return changes(request, [*shell_regions(request), _list_region(_listed(request)[:PAGE_SIZE])])
+
+
+@login_required
+@never_cache
+@require_GET
 def page(request: HttpRequest, batch_id: UUID) -> HttpResponse:
-    return render(request, "base.html", {"batch": find_batch(Actor.of(request), batch_id)})
+    sheet = ContactSheet(request, batch_id)
+    versions = Version.objects.filter(sheet__batch=sheet.batch).select_related("user").defer("table", "recipe")
+    context = {"sheet": sheet, "batch": sheet.batch, "versions": versions.order_by("-number"), "shows": Show.choices}
+    return render(request, "sheets/running/batch.html", context)
+
+
+@login_required
+@require_GET
+def refresh(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    sheet = ContactSheet(request, batch_id)
+    return changes(request, [*shell_regions(request), *sheet.regions.values()], busy=sheet.is_busy)
+
+
+@login_required
+@require_POST
+def pause(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    return done(request, control.pause_batch(Actor.of(request), batch_id), then=batch_url(batch_id))
+
+
+@login_required
+@require_POST
+def resume(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    return done(request, control.resume_batch(Actor.of(request), batch_id), then=batch_url(batch_id))
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def cancel(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    if request.method == "POST":
+        return done(request, control.cancel_batch(Actor.of(request), batch_id), then=batch_url(batch_id))
+    batch = control.find_batch(Actor.of(request), batch_id)
+    context = {"count": batch.jobs.unsent().count(), "back": batch_url(batch_id)}
+    return overlay(request, "sheets/running/cancel.html", context)
+
+
+@login_required
+@require_POST
+def pick_all(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    count = running.pick_all_not_rejected(Actor.of(request), batch_id)
+    return done(request, f"Picked {count:,} take{pluralize(count)}.", then=batch_url(batch_id), level="success")
+
+
+def batch_url(batch_id: UUID) -> str:
+    return reverse("batch", args=[batch_id])
+
+
+def _listed(request: HttpRequest) -> list[Batch]:
+    """A page, and the first of the next."""
+    actor, before = Actor.of(request), cleaned(Listing(request.GET))["before"]
+    found = Batch.objects.visible_to(actor).filter(project=current_project(actor)).select_related("user")
+    return list((found.filter(pk__lt=before) if before else found).order_by("-pk")[: PAGE_SIZE + 1])
+
+
+def _list_region(listed: Sequence[Batch]) -> Region:
+    def draw(keys: Sequence[str]) -> dict[str, str]:
+        stale = [batch for batch in listed if str(batch.pk) in keys]
+        progress = progress_of(stale)
+        return {
+            str(batch.pk): render_to_string(
+                "sheets/running/listed.html", {"batch": batch, "progress": progress[batch.pk]}
+            )
+            for batch in stale
+        }
+
+    activity = activity_of(listed)
+    return Region("batches", {str(batch.pk): fingerprint_of(repr(activity[batch.pk]))[:10] for batch in listed}, draw)
