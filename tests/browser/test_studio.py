@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.board import compose, generate, jobs, priced, reaches
+from tests.library import media
 
 pytestmark = pytest.mark.browser
 
@@ -32,6 +33,7 @@ def test_from_a_phone_photo_to_an_animated_pick(page, sume, prompt):
 
     takes = page.locator(".group", has_text=prompt)
     expect(takes.locator(".job[data-status=completed] img")).to_have_count(8)
+    expect(page.locator("[role=group][aria-label=Recent]")).to_contain_text("Gouache Pro")
     with page.expect_download() as download:
         takes.get_by_role("link", name="ZIP").click()
     assert sum(name.endswith(".png") for name in zipfile.ZipFile(download.value.path()).namelist()) == 8
@@ -49,6 +51,18 @@ def test_from_a_phone_photo_to_an_animated_pick(page, sume, prompt):
     assert [len(sume.charges(words)) for words in (prompt, f"{prompt}, drifting")] == [8, 1]
     clip.locator(".job-title").click()
     assert "image_url" in json.loads(page.locator("pre").text_content())
+
+
+def test_a_clip_fills_in_its_own_length(page, tmp_path):
+    (tmp_path / "take.mp4").write_bytes(media.clip(seconds=2.5))
+    page.locator("#choose-model").click()
+    page.keyboard.type("captions\n")
+    expect(page.get_by_label("Prompt")).to_be_hidden()
+
+    page.locator(".references [type=file]").set_input_files(tmp_path / "take.mp4")
+
+    expect(page.get_by_label("Seconds")).to_have_value("3")
+    priced(page)
 
 
 def test_a_dear_clip_asks_first_and_its_preset_comes_back(page, sume, prompt):

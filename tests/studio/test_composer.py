@@ -124,6 +124,14 @@ def test_switching_model_keeps_what_applies_and_says_what_it_dropped(designer, u
     assert "Not carried over to Doodle Flash: Images (1)" in to_text_only.text
 
 
+def test_a_pictures_default_shape_is_not_carried_to_a_clip(designer):
+    form = filled(designer, model="aurora-2")
+
+    to_video = as_posted(designer.post("/compose/", form | {"kind": "video"}))
+
+    assert (form["input.aspect_ratio"], to_video["input.aspect_ratio"]) == ("1:1", "16:9")
+
+
 def test_a_chosen_duration_is_never_taken_for_a_sources_length(designer):
     form = filled(designer, model="daydream-3")
 

@@ -61,3 +61,14 @@ picker.addEventListener("click", ({ target }) => {
   const option = target.closest("[role=option]");
   if (option) choose(option);
 });
+
+// Generating changes which models are recent, and a new site's catalogue arrives after its first page.
+let isStale = false;
+form.addEventListener("done", () => (isStale = true));
+form.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if (target !== form && (isStale || !options().length)) detail.parameters.relist = "yes";
+});
+picker.addEventListener("htmx:oobAfterSwap", () => {
+  isStale = false;
+  if (picker.open) filter();
+});

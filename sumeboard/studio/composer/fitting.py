@@ -38,9 +38,12 @@ def fit(spec: ModelSpec, given: Mapping[str, Any], previous: ModelSpec | None = 
     options = {option.name: option for option in options_of(spec)}
     before = (previous or spec).accepted
     values: dict[str, Any] = {name: option.default for name, option in options.items()}
+    # What is usual for a picture, such as a square, is not usual for a clip.
+    unchosen = previous.fields if previous and previous.router != spec.router else ()
+    usual = {field.name: str(field.default) for field in unchosen}
     dropped = []
     for name, value in given.items():
-        if value in (None, "", []):
+        if value in (None, "", []) or str(value) == usual.get(name):
             continue
         option = options.get(name) or _other_place(name, options, {**given, **values_given(values)})
         kept = _parsed(option, value) if option and _means_the_same(option, before.get(name, option)) else None

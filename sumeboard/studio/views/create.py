@@ -67,7 +67,7 @@ def compose(request: HttpRequest) -> HttpResponse:
     if not HtmxDetails(request):
         return _page(request, form, price=price)
     context = {"form": form, "price": price, "standing": tightest(form.actor, form.project.pk)}
-    return render(request, "studio/composer/changed.html", context)
+    return render(request, "studio/composer/changed.html", {**context, "relist": "relist" in request.POST})
 
 
 @login_required
