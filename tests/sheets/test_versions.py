@@ -38,7 +38,7 @@ def test_confirming_twice_makes_one_batch(creator, engine, sandbox):
         confirmed = confirm(creator, version, key=key)
     engine.finish()
 
-    assert len(sandbox.charges) == 6
+    assert len(sandbox.charges()) == 6
     assert (Batch.objects.get().name, confirmed.number, Sheet.objects.get().current) == ("Spring", 1, confirmed)
     cell = Cell.objects.get(row=1, column=1)
     assert (cell.row_name, cell.variant, cell.words["ratio"], cell.words["SKU"]) == ("00418", "4:5", "4:5", "00418")
@@ -82,7 +82,7 @@ def test_a_new_version_remembers_the_recipe_and_charges_for_new_and_changed_rows
     assert (preview.comparison.removed, preview.to_make) == (["00502"], 4)
     assert confirm(creator, second).number == 2
     engine.finish()
-    assert len(sandbox.charges) == 10
+    assert len(sandbox.charges()) == 10
 
 
 def test_identical_rows_are_takes_and_reordering_costs_nothing(creator):
@@ -108,7 +108,7 @@ def test_the_rest_follows_a_pilot_without_paying_for_it_again(creator, engine, s
 
     confirm(creator, version)
     engine.finish()
-    assert len(sandbox.charges) == 3
+    assert len(sandbox.charges()) == 3
     assert all(cell.item for cell in version.cells.all())
 
 

@@ -66,7 +66,7 @@ def start_draft(actor: Actor, project_id: int | None, source: Source, *, name: s
     draft = unsaved_draft(actor, project_id, source, name=name, **changes)
     if not changes:
         find_table(source)  # Refuses at once a sheet that is empty or too long.
-    Version.objects.filter(sheet=None, changed_at__lt=timezone.now() - KEEP_DRAFTS).delete()
+    Version.objects.filter(sheet=None, changed_at__lt=timezone.now() - KEEP_DRAFTS).only("pk").delete()
     draft.save()
     return draft
 
@@ -79,6 +79,16 @@ def revise(actor: Actor, version_id: UUID) -> Version:
     return Version.objects.create(
         project=version.project, user=actor.user, name=version.name, table=version.table, recipe=version.recipe
     )
+
+
+def reuse_current(actor: Actor, version_id: UUID) -> Version:
+    """The batch's current version in place of a draft that is just the same, so that running it again continues it."""
+    draft = _to_work_on(actor, version_id)
+    current = sheet.current if (sheet := draft.namesake()) else None
+    if not (draft.is_draft and current and (current.recipe, current.table) == (draft.recipe, draft.table)):
+        return draft
+    draft.delete()
+    return current
 
 
 @transaction.atomic

@@ -151,9 +151,10 @@ class RowPlanner:
         if column is None and name not in self._media:
             setting = "ratios" if name == RATIO and self._recipe.ratios else "options"
             self._plan.recipe_faults.append(Fault(message, setting=setting))
-        elif not any(fault.column == column or name == "prompt" for fault in planned.faults):
-            if (fault := Fault(message, planned.row, column or "")) not in planned.faults:
-                planned.faults.append(fault)
+            return
+        fault = Fault(message, planned.row, column or "")
+        if not any(said == fault or said.column == column or name == "prompt" for said in planned.faults):
+            planned.faults.append(fault)
 
     def _fixed_input(self, model: CatalogueModel, preset: Preset | None) -> dict[str, Any]:
         """Leaves out an option that is meant for another model, but never a reference."""

@@ -70,7 +70,7 @@ class Plan:
 
     @property
     def figures(self) -> str:
-        """Such as “120 × 3 = 360 images”: rows by models, ratios and takes."""
+        """Rows by models, ratios and takes, and what that comes to."""
         ratios, takes = {one.ratio for one in self.variants}, {one.take for one in self.variants}
         factors = [count for count in (len(self.models), len(ratios), len(takes)) if count > 1]
         kinds = {model.router for model in self.models}

@@ -1,0 +1,237 @@
+import argparse
+import hashlib
+import io
+import json
+import sys
+import time
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db.models import Count
+from tqdm import tqdm
+
+from jobs import money, references
+from jobs.actions.access import project_to_bill
+from jobs.actions.create import Consent
+from jobs.actions.quote import MOST_FAULTS_SHOWN
+from jobs.engine.workers import workers_alive
+from jobs.models import Asset, CatalogueModel, Job, Status, Workspace
+from jobs.models.jobs import TERMINAL
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Project, User
+from sumeboard.library import intake
+from sumeboard.library.actions.uploads import store_upload
+from sumeboard.sheets.actions import versions
+from sumeboard.sheets.actions.items import Payment
+from sumeboard.sheets.models import Version
+from sumeboard.sheets.planning import Fault, Plan
+from sumeboard.sheets.planning.previews import Preview
+from sumeboard.sheets.reading import read_file
+from sumeboard.sheets.recipe import Recipe
+from sumeboard.web.problems import Problem, Unavailable
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff")
+POLL_SECONDS = 1
+HINTS = {
+    "models": "--model names it.",
+    "template": "--prompt sets the prompt.",
+    "worksheets": "--worksheet and --header-row say where the table is.",
+}
+
+
+class Command(BaseCommand):
+    help = "Run a batch from a sheet. Run again, it makes only the rows that are new or changed."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path, help="CSV, TSV, XLSX or ODS, or a .txt file with one prompt a line.")
+        add("--user", required=True, help="Whose batch it is.")
+        add("--project", help="Needed if they can generate in more than one.")
+        add("--name", default="", help="The batch's name. By default, the file's.")
+        add("--model", dest="models", action="append", metavar="MODEL", help="May be repeated.")
+        add("--prompt", dest="template", help="Such as '{product} on {colour} linen'.")
+        add("--ratio", dest="ratios", action="append", metavar="RATIO", help="May be repeated.")
+        add("--takes", type=int, help="How many of each to make.")
+        add("--option", dest="options", action="append", type=_pair, metavar="FIELD=VALUE", help="For every row.")
+        add("--map", dest="columns", action="append", type=_pair, metavar="COLUMN=FIELD", help="No FIELD: ignore it.")
+        add("--identity", metavar="COLUMN", help="The column that identifies a row.")
+        add("--photos", dest="folder", type=Path, help="A folder of photos, named after their rows.")
+        add("--worksheet", dest="worksheets", action="append", metavar="WORKSHEET", help="May be repeated.")
+        add("--header-row", type=int, metavar="NUMBER")
+        add("--yes", action="store_true", help="Do not ask about the price.")
+        add("--wait", action="store_true", help="Show progress until the batch ends.")
+        add("--dry-run", action="store_true", help="Only print each job that would be made, as a line of JSON.")
+
+    def handle(self, *, file: Path, folder: Path | None, name: str, **options: Any) -> None:
+        actor = _actor(options["user"])
+        changes = {field: options[field] for field in Recipe.model_fields if options.get(field) is not None}
+        changes |= {field: dict(changes[field]) for field in ("options", "columns") if field in changes}
+        try:
+            project = _project(actor, options["project"])
+            with file.open("rb") as opened:
+                source = read_file(file.name, opened)
+            if options["dry_run"]:
+                stand_ins = {path: _stand_in(path) for path in _photos_in(folder)}
+                changes |= _as_photos(stand_ins)
+                self._rehearse(
+                    actor, versions.unsaved_draft(actor, project.pk, source, name=name, **changes), stand_ins
+                )
+                return
+            changes |= _as_photos({path: _upload(actor, project, path) for path in _photos_in(folder)})
+            draft = versions.start_draft(actor, project.pk, source, name=name, **changes)
+            version = self._run(actor, versions.reuse_current(actor, draft.uuid), ask=not options["yes"])
+        except Problem as problem:
+            if isinstance(problem, Unavailable) and not CatalogueModel.objects.exists():
+                raise CommandError("The list of models is not stored yet. Run `sumeboard up` once.") from problem
+            raise CommandError(problem.message) from problem
+        except OSError as error:
+            raise CommandError(f"{error.filename or file}: {error.strerror}.") from error
+        if options["wait"]:
+            self._wait(version)
+
+    def _rehearse(self, actor: Actor, draft: Version, stand_ins: dict[Path, Asset]) -> None:
+        plan, comparison = versions.rehearse(actor, draft, stand_ins.values())
+        _refuse(plan.faults)
+        paths = {asset.handle: str(path) for path, asset in stand_ins.items()}
+        for job in (job for row in comparison.rows for job in row.jobs if job.is_new):
+            self.stdout.write(
+                json.dumps({"model": job.order.model.pk, "input": references.substitute(job.order.input, paths)})
+            )
+
+    def _run(self, actor: Actor, version: Version, *, ask: bool) -> Version:
+        try:
+            preview = versions.preview(actor, version.uuid)
+            _refuse(preview.faults)
+            self._describe(version, preview)
+            if ask and preview.to_make and not self._agrees():
+                raise CommandError("Nothing was run. --yes runs it without asking.")
+            payment = Payment(uuid.uuid4().hex, preview.total_micros, Consent.GIVEN)
+            version = versions.confirm(actor, version.uuid, payment)
+        except (CommandError, Problem):
+            if version.is_draft:
+                versions.discard_draft(actor, version.uuid)
+            raise
+        if preview.to_make:
+            self.stdout.write(f"Started {version}.")
+        return version
+
+    def _describe(self, version: Version, preview: Preview) -> None:
+        say, plan = self.stdout.write, preview.plan
+        say(f"{version.name}: {plan.figures}")
+        say(f"Read {_how_it_was_read(plan)}.")
+        if preview.sheet:
+            say(f"Rows: {', '.join(f'{count:,} {what}' for what, count in preview.comparison.counts.items())}.")
+        if identical := preview.comparison.identical:
+            groups = [" = ".join(row.name for row in rows[:5]) for rows in identical]
+            say(f"Identical rows, kept as takes: {_some(groups)}.")
+        if plan.spare_photos:
+            say(f"Photos that match no row: {_some(plan.spare_photos)}.")
+        for batch, count in preview.elsewhere.items():
+            say(f"“{batch}” has already made {count:,} of these. Give its name with --name to not pay for them again.")
+        if preview.over_balance:
+            say("Sume's balance, less unsent work, does not cover this. Sending will pause when it runs out.")
+        if not preview.to_make:
+            say("Nothing new to make, and nothing to pay.")
+        elif preview.total_micros is None:
+            say(f"To make: {preview.to_make:,}, at an unknown price, because Sume gave none.")
+        else:
+            say(f"To make: {preview.to_make:,}, for {money.as_text(preview.total_micros)}.")
+        if preview.to_make and not workers_alive():
+            say("The workers are not running. Jobs will wait until `sumeboard up` is.")
+
+    def _agrees(self) -> bool:
+        self.stdout.write("Run it? [y/N] ", ending="")
+        self.stdout.flush()
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    def _wait(self, version: Version) -> None:
+        jobs = Job.objects.filter(pk__in=version.cells.values("item__job")).values_list("status").annotate(Count("pk"))
+        with tqdm(total=version.cells.count(), unit="job", mininterval=0, miniters=0) as bar:
+            while True:
+                counts: dict[str, int] = dict(jobs.all())
+                bar.set_postfix_str(_why_stalled(), refresh=False)
+                bar.update(sum(counts.get(status, 0) for status in TERMINAL) - bar.n)
+                if counts.keys() <= {*TERMINAL, Status.HELD}:
+                    break
+                time.sleep(POLL_SECONDS)
+        outcome = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
+        if counts.keys() != {Status.COMPLETED}:
+            raise CommandError(f"{outcome}. The batch's page says why, and can retry or resume them.")
+        self.stdout.write(f"{outcome}.")
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write it as NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def _actor(username: str) -> Actor:
+    if username.isprintable() and (user := User.objects.filter(username=username, is_active=True).first()):
+        return Actor(user)
+    raise CommandError(f"No active user is called {username!r}.")
+
+
+def _project(actor: Actor, name: str | None) -> Project:
+    projects = [one for one in actor.billable_projects() if name is None or one.name.casefold() == name.casefold()]
+    if len(projects) != 1 and (names := [one.name for one in actor.billable_projects()]):
+        raise CommandError(f"Say which project to bill with --project: {_some(names)}.")
+    return project_to_bill(actor, projects[0].pk if projects else None)
+
+
+def _photos_in(folder: Path | None) -> list[Path]:
+    if folder is None:
+        return []
+    paths = [path for path in folder.iterdir() if path.suffix.lower() in PHOTO_SUFFIXES and path.name[0] != "."]
+    if not paths:
+        raise CommandError(f"There are no photos in {folder}.")
+    return sorted(paths)
+
+
+def _as_photos(assets: dict[Path, Asset]) -> dict[str, Any]:
+    return {"photos": {path.name: asset.handle for path, asset in assets.items()}} if assets else {}
+
+
+def _stand_in(path: Path) -> Asset:
+    """The photo as the library would keep it, so that a row which was made from it is known to be unchanged."""
+    kept = io.BytesIO()
+    with path.open("rb") as file:
+        try:
+            found = intake.admit(file, kept)
+        except intake.Unusable as fault:
+            raise CommandError(f"“{path.name}” {fault}") from fault
+    return Asset(name=path.name, content_type=found.content_type, sha256=hashlib.sha256(kept.getvalue()).hexdigest())
+
+
+def _upload(actor: Actor, project: Project, path: Path) -> Asset:
+    with path.open("rb") as file:
+        return store_upload(actor, project.pk, UploadedFile(file, path.name, size=path.stat().st_size))
+
+
+def _refuse(faults: Sequence[Fault]) -> None:
+    if faults:
+        more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] if len(faults) > MOST_FAULTS_SHOWN else []
+        hints = dict.fromkeys(HINTS[fault.setting] for fault in faults if fault.setting in HINTS)
+        raise CommandError("\n".join(["Nothing was run.", *map(str, faults[:MOST_FAULTS_SHOWN]), *more, *hints]))
+
+
+def _how_it_was_read(plan: Plan) -> str:
+    worksheets = f" from {_some(plan.table.worksheets)}" if plan.table and plan.table.worksheets else ""
+    mapped = "".join(f", with “{column}” as {field}" for column, field in plan.columns.items())
+    return f"{len(plan.rows):,} row(s){worksheets}{mapped}"
+
+
+def _why_stalled() -> str:
+    if not workers_alive():
+        return "waiting for `sumeboard up`"
+    return "sending is paused" if Workspace.load().paused_at else ""
+
+
+def _some(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
