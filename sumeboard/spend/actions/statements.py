@@ -80,10 +80,7 @@ def _issue(actor: Actor, client: Client, period: Period, seal: str) -> Statement
     statement.issued_by = str(actor)
     Statement.objects.bulk_create([statement])
     StatementLine.objects.bulk_create(paper.lines)
-    BilledEntry.objects.bulk_create(
-        (BilledEntry(entry_id=pk, statement=statement, markup_percent=markup) for pk, _, _, markup, _ in entries),
-        batch_size=2000,
-    )
+    BilledEntry.record(statement, ((pk, markup) for pk, _, _, markup, _ in entries))
     what = f"Issued statement {statement.number} to {client} for {period}: {money.as_text(statement.billed_micros)}."
     audit.record(actor, audit.Topic.BOOKS, what)
     return statement

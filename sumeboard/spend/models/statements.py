@@ -1,8 +1,10 @@
 """A statement keeps its own copy of every name and amount, so that nothing done later can change it."""
 
+from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any, NoReturn, Self, TypeVar
 
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 from jobs.models import LedgerEntry
@@ -25,7 +27,7 @@ class IssuedRows(models.QuerySet[M]):
 
 
 class Issued(models.Model):
-    """Written once, with `bulk_create`."""
+    """Inserted once, and never saved again."""
 
     class Meta:
         abstract = True
@@ -111,3 +113,12 @@ class BilledEntry(Issued):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
+
+    @staticmethod
+    def record(statement: Statement, markups: Iterable[tuple[int, Decimal]]) -> None:
+        """By entry id. Building a model for each would hold SQLite's write lock several times as long."""
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "INSERT INTO spend_billedentry (statement_id, entry_id, markup_percent) VALUES (%s, %s, %s)",
+                [(statement.pk, *markup) for markup in markups],
+            )
