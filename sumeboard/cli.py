@@ -9,7 +9,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 # Other people's commands that would serve or spend with whatever database they are given.
-GUARDED = {"qcluster", "runserver"}
+GUARDED = {"batch", "qcluster", "runserver"}
 
 
 def main() -> None:

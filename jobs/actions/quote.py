@@ -76,14 +76,19 @@ def price(checked: Sequence[Checked]) -> list[Priced]:
 class Checker:
     """Checks orders one by one, reading each model and each file only once."""
 
-    def __init__(self, actor: Actor) -> None:
+    def __init__(self, actor: Actor, known: Mapping[str, Asset] | None = None) -> None:
+        """`known` has, by handle, files that the caller has already read and found visible to the actor."""
+        self._known = known or {}
         self._model = cache(offered_model)
         self._asset = cache(partial(references.find_referenced, actor))
 
     def check(self, order: Order) -> Checked:
         model = self._model(order.model)
         inputs = validate(model.spec, order.input)
-        used = [(field, self._asset(handle)) for field, handle in references.handles_in(model.spec, inputs)]
+        used = [
+            (field, self._known.get(handle) or self._asset(handle))
+            for field, handle in references.handles_in(model.spec, inputs)
+        ]
         if faults := {field.name: fault for field, asset in used if (fault := references.fault_in(field, asset))}:
             raise Invalid(faults)
         return Checked(model, inputs, frozenset(asset for _, asset in used if asset))
