@@ -90,7 +90,9 @@ def submit(
 ) -> list[Job]:
     """Save a new submission and its jobs, if the limit, consent and budgets allow. Call it in `budgeting.reserving`."""
     total = total_micros(priced)
-    _respect_limit(total, max_micros)
+    # A script's limit may be the exact quote that it was given. A page's is the rounded total that it showed.
+    exact = total and sum(one.micros or 0 for one in priced)
+    _respect_limit(exact if consent is Consent.IMPLIED else total, max_micros)
     if consent is Consent.NOT_ASKED and needs_consent(total):
         raise ConsentNeeded(total)
     submission.save()
@@ -153,8 +155,7 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
     assets = frozenset().union(*(one.assets for one in priced))
     keep_from_purge(assets)
     require_in_project(assets, submission.project)
-    reserved = None if total_micros(priced) is None else sum(one.reserved_micros for one in priced)
-    budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, reserved)
+    budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, total_micros(priced))
     not_uploaded = references.request_uploads(assets)
     now = timezone.now()
     jobs = [

@@ -95,5 +95,5 @@ class Checker:
 
 
 def total_micros(priced: Sequence[Priced]) -> int | None:
-    """None if any price is unknown."""
-    return None if any(one.micros is None for one in priced) else sum(one.micros or 0 for one in priced)
+    """What will be booked, as Sume rounds each job up to a cent. None if any price is unknown."""
+    return None if any(one.micros is None for one in priced) else sum(one.reserved_micros for one in priced)

@@ -21,7 +21,7 @@ from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.models import Sheet, Version
 from sumeboard.sheets.planning.previews import Preview
-from sumeboard.studio.paying import INCOMPLETE, PayingForm
+from sumeboard.shell.paying import INCOMPLETE, PayingForm
 from sumeboard.web.problems import Conflict, Problem
 from sumeboard.web.replies import overlay
 

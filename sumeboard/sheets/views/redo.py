@@ -18,7 +18,7 @@ from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.actions.running import find_places
 from sumeboard.sheets.places import Places
 from sumeboard.sheets.views.batches import batch_url
-from sumeboard.studio.paying import UNKNOWN, PayingForm
+from sumeboard.shell.paying import UNKNOWN, PayingForm
 from sumeboard.web.problems import Invalid
 from sumeboard.web.replies import done, overlay
 

@@ -16,10 +16,10 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.library.actions.presets import styled
 from sumeboard.library.models.presets import LONGEST_STYLE
+from sumeboard.shell.paying import PayingForm
 from sumeboard.studio.composer.fitting import Fit, fit, values_given
 from sumeboard.studio.composer.offer import Offer
 from sumeboard.studio.composer.options import as_list, form_field, options_of, takes_prompt
-from sumeboard.studio.paying import PayingForm
 from sumeboard.web.problems import Invalid, Problem
 
 # Sume names the options, so a prefix keeps them apart from the form's own fields.

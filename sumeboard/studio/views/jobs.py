@@ -15,14 +15,14 @@ from jobs.actions.answers import Answer
 from jobs.actions.budgets import tightest
 from jobs.actions.cancel import cancel as cancel_job
 from jobs.actions.create import order_again, run_again
-from jobs.actions.quote import quote
+from jobs.actions.quote import quote, total_micros
 from jobs.actions.recheck import recheck
 from jobs.actions.resume import resume
 from jobs.actions.timeline import timeline as timeline_of
 from jobs.models import Job
 from sumeboard.accounts.actor import Actor
+from sumeboard.shell.paying import INCOMPLETE, PayingForm
 from sumeboard.studio import rows
-from sumeboard.studio.paying import INCOMPLETE, PayingForm
 from sumeboard.studio.views.create import started
 from sumeboard.web.problems import NotFound, Problem
 from sumeboard.web.replies import done, overlay
@@ -74,8 +74,8 @@ def again(request: HttpRequest, job_id: UUID) -> HttpResponse:
     actor = Actor.of(request)
     if request.method == "GET":
         job = find_job(actor, job_id)
-        [priced] = quote(actor, [order_again(job)])
-        context = {"job": job, "priced": priced, "standing": tightest(actor, job.project_id), "back": _url(job)}
+        total = total_micros(quote(actor, [order_again(job)]))
+        context = {"job": job, "total": total, "standing": tightest(actor, job.project_id), "back": _url(job)}
         return overlay(request, "studio/job/again.html", {**context, "form": PayingForm()})
     form = PayingForm(request.POST)
     if not form.is_valid():

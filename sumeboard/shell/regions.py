@@ -16,7 +16,7 @@ def shell_regions(request: HttpRequest) -> list[Region]:
 
 def banners(request: HttpRequest) -> Region:
     current = notices(Actor.of(request))
-    return Region.of_one("banners", current, lambda: render_to_string("studio/banners.html", {"notices": current}))
+    return Region.of_one("banners", current, lambda: render_to_string("shell/banners.html", {"notices": current}))
 
 
 def unread(request: HttpRequest) -> Region:
