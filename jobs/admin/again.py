@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 
 from jobs.actions.create import Consent, order_again, run_again
-from jobs.actions.quote import quote
+from jobs.actions.quote import quote, total_micros
 from jobs.models import Job
 from sumeboard.accounts.actor import Actor
 from sumeboard.web.problems import Problem
@@ -58,7 +58,6 @@ def _offer(actor: Actor, job: Job) -> Offer:
     if not job.terminal:
         return Offer(job, refusal="This job has not ended.")
     try:
-        [priced] = quote(actor, [order_again(job)])
+        return Offer(job, total_micros(quote(actor, [order_again(job)])))
     except Problem as problem:
         return Offer(job, refusal=problem.message)
-    return Offer(job, priced.micros)

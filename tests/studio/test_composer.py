@@ -147,7 +147,7 @@ def test_takes_on_several_models_are_one_group_at_the_price_shown(designer, engi
     jobs = Job.objects.all()
     assert Counter(job.model_id for job in jobs) == {"aurora-2": 3, "gouache-pro": 3}
     assert {job.input["aspect_ratio"] for job in jobs} == {"16:9"}
-    assert sum(job.quote_micros for job in jobs) == int(form["shown_micros"])
+    assert sum(job.reserved_micros for job in jobs) == int(form["shown_micros"])
     assert page.text.count("6 takes on 2 models") == 1
     assert len(sandbox.charges()) == 6
 

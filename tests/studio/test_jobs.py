@@ -49,7 +49,7 @@ def test_run_again_shows_a_price_and_keeps_to_it(designer, make_job, engine, san
     engine.finish(job)
     url = f"/jobs/{job.uuid}/again/"
     question = designer.get(url)
-    form = {"press": question.context["form"]["press"].value(), "agreed": question.context["priced"].micros}
+    form = {"press": question.context["form"]["press"].value(), "agreed": question.context["total"]}
     assert "Run again for $" in question.text
 
     assert designer.post(url, form | {"agreed": 1}).status_code == 409
