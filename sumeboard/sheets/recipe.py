@@ -29,28 +29,28 @@ class Recipe(BaseModel):
 
     template: Text = ""
     """Such as `{product} on {colour} linen`. If empty, the column called “prompt”."""
-    models: tuple[Name, ...] = Field((), max_length=MOST_TICKED)
+    models: tuple[Name, ...] = Field(default=(), max_length=MOST_TICKED)
     """If empty, the preset's."""
-    ratios: tuple[Name, ...] = Field((), max_length=MOST_TICKED)
-    takes: int = Field(1, ge=1, le=MOST_TAKES)
-    options: dict[Name, JsonValue] = Field({}, max_length=MAX_FIELDS)
+    ratios: tuple[Name, ...] = Field(default=(), max_length=MOST_TICKED)
+    takes: int = Field(default=1, ge=1, le=MOST_TAKES)
+    options: dict[Name, JsonValue] = Field(default={}, max_length=MAX_FIELDS)
     """The same for every row, by Sume's field names. Text is read as a cell is, so "8" does for 8."""
-    preset_id: int | None = Field(None, ge=1, lt=2**63)
+    preset_id: int | None = Field(default=None, ge=1, lt=2**63)
 
     columns: dict[Name, Name] = {}
     """For a column, the field that it fills, `PHOTOS`, or "" for none. Columns not named go by their headings."""
     identity: Name = ""
     """The column that identifies a row."""
-    photos: dict[Name, Handle] = Field({}, max_length=MOST_JOBS)
+    photos: dict[Name, Handle] = Field(default={}, max_length=MOST_JOBS)
     """Dropped files, by the name they were dropped under. The library may know the same picture by another."""
     photo_field: Name = ""
     """The input that photos go to, if not the model's first for images."""
 
     worksheets: tuple[Name, ...] = ()
-    header_row: int | None = Field(None, ge=1)
-    fixes: dict[Name, dict[Name, Text]] = Field({}, max_length=MOST_JOBS)
+    header_row: int | None = Field(default=None, ge=1)
+    fixes: dict[Name, dict[Name, Text]] = Field(default={}, max_length=MOST_JOBS)
     """New text for cells, by `Row.key` and then column."""
-    skipped: tuple[Name, ...] = Field((), max_length=MOST_JOBS)
+    skipped: tuple[Name, ...] = Field(default=(), max_length=MOST_JOBS)
     """The `Row.key` of each row that is left out."""
 
     def but(self, **changes: Any) -> Self:

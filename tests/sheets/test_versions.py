@@ -133,13 +133,13 @@ def test_a_key_used_for_the_pilot_is_refused_for_the_rest(creator):
 
 
 def test_fixes_and_skips_clear_faults_and_follow_their_rows_into_the_next_version(creator):
-    text = SHEET + "00600,bowl,\nTotal,,\n"
+    text = SHEET + "00600,bowl,\nTo follow,,\n"
     version = draft(creator, text)
     with pytest.raises(versions.HasFaults, match=r"Cell C5 \(Colour\): It is empty"):
         confirm(creator, version)
-    bowl, *_, total = versions.preview(creator, version.uuid).faults
+    bowl, *_, note = versions.preview(creator, version.uuid).faults
     versions.fix_cell(creator, version.uuid, bowl.row.key, bowl.column, "white")
-    versions.update_draft(creator, version.uuid, skipped=[total.row.key])
+    versions.update_draft(creator, version.uuid, skipped=[note.row.key])
     confirm(creator, version)
     assert prompts()[3:] == ["bowl on white linen"]
 

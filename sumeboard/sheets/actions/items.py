@@ -102,9 +102,11 @@ def made_elsewhere(project: Project, batch: Batch | None, wanted: Set[Identity])
     return {other: counts[other.pk] for other in Batch.objects.filter(pk__in=counts) if other != batch}
 
 
-def remake(actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
+def remake(
+    actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment, *, purpose: str = "remake"
+) -> list[Job]:
     """Give items a new job each, in the same cells. One that has had a new job since it was read is left alone."""
-    with _paying(actor, batch, payment, "remake") as submission:
+    with _paying(actor, batch, payment, purpose) as submission:
         latest = dict(Item.objects.filter(batch=batch, job__ended_at__isnull=False).values_list("pk", "job"))
         untouched = [(item, order) for item, order in again if latest.get(item.pk) == item.job_id]
         return _make(actor, submission, untouched, payment) if submission and untouched else []
@@ -145,7 +147,8 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 def _items_of(batch: Batch) -> dict[Identity, Item]:
     items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
     results = Item.jobs.through.objects.filter(item=OuterRef("pk"), job__status=Status.COMPLETED)
-    return {(item.fingerprint, item.take): item for item in items.annotate(has_result=Exists(results))}
+    items = items.annotate(has_result=Exists(results))
+    return {(item.fingerprint, item.take): item for item in items}
 
 
 def _needs_making(item: Item | None) -> bool:
@@ -153,4 +156,4 @@ def _needs_making(item: Item | None) -> bool:
     if item is None:
         return True
     canceled = item.job.status == Status.CANCELED and item.job.cost_micros == 0
-    return canceled and not item.retouched_id and not item.has_result
+    return canceled and not item.retouched_id and not vars(item)["has_result"]

@@ -22,9 +22,9 @@ from sumeboard.accounts.models import Project
 from sumeboard.sheets.actions import items
 from sumeboard.sheets.models import Cell, Item, Sheet, Version
 from sumeboard.sheets.models.sheets import LONGEST_NAME
-from sumeboard.sheets.planning import Fault, Plan, make_plan
+from sumeboard.sheets.planning import Fault, Plan, make_plan, table_of
 from sumeboard.sheets.planning.previews import ComparedRow, Comparison, Preview, compare, free_balance
-from sumeboard.sheets.reading import Source, find_table
+from sumeboard.sheets.reading import Source
 from sumeboard.sheets.recipe import Recipe
 from sumeboard.web.problems import Conflict, Invalid, NotFound, Problem
 
@@ -64,8 +64,8 @@ def unsaved_draft(actor: Actor, project_id: int | None, source: Source, *, name:
 def start_draft(actor: Actor, project_id: int | None, source: Source, *, name: str = "", **changes: Any) -> Version:
     """`source` comes from `reading.read_file` or `reading.read_pasted`."""
     draft = unsaved_draft(actor, project_id, source, name=name, **changes)
-    if not changes:
-        find_table(source)  # Refuses at once a sheet that is empty or too long.
+    if len(source.worksheets) < 2:  # With no other to choose, one that is empty or too long is refused at once.
+        table_of(source, draft.read_recipe())
     Version.objects.filter(sheet=None, changed_at__lt=timezone.now() - KEEP_DRAFTS).only("pk").delete()
     draft.save()
     return draft
@@ -175,7 +175,7 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
             raise Conflict(f"“{sheet}” has a newer version. Run that one.", code="version_superseded")
         made = items.run(actor, sheet.batch, priced, payment, purpose=purpose)
         if priced or version.is_draft:
-            Cell.objects.put(_cells(locked, plan, comparison, made))
+            Cell.objects.put(cell for cell in _cells(locked, plan, comparison, made) if cell.item or version.is_draft)
     return locked
 
 

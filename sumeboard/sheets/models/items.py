@@ -28,9 +28,6 @@ class Item(models.Model):
         help_text="An upload that stands for its result.",
     )
 
-    has_result: bool
-    """Whether any of its jobs completed. Annotated by `actions.items`."""
-
     objects = ItemQuerySet.as_manager()
 
     class Meta:

@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from jobs.actions.quote import Checked, Checker, Order
 from jobs.inputs import flatten
 from jobs.models import Asset, CatalogueModel
 from jobs.sume.catalog import ALIASES
-from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions.presets import styled
 from sumeboard.library.models import Preset
 from sumeboard.sheets import photos
@@ -21,15 +19,6 @@ from sumeboard.sheets.recipe import LONGEST_PROMPT, PHOTOS, RATIO, Recipe
 from sumeboard.web.problems import Invalid
 
 LONGEST_QUOTED = 60
-
-
-class CheckerOf(Checker):
-    """Knows the dropped photos already, so that they cost no query each."""
-
-    def __init__(self, actor: Actor, assets: Mapping[str, Asset]) -> None:
-        super().__init__(actor)
-        find = self._asset
-        self._asset = cache(lambda handle: assets.get(handle) or find(handle))
 
 
 class RowPlanner:
@@ -80,9 +69,8 @@ class RowPlanner:
 
     def _faults_in_cells(self, planned: PlannedRow, files: list[tuple[str, str]]) -> Iterator[Fault]:
         row = planned.row
-        if row.overflow:
-            extra = f"It has more cells than the header, from “{row.overflow[:LONGEST_QUOTED]}” on."
-            yield Fault(f"{extra} A cell with a comma or semicolon in it needs quotation marks.", row)
+        if row.doubt:
+            yield Fault(row.doubt, row)
         for slot in self._template.slots:
             if not row.values[slot.column] and not slot.optional:
                 yield Fault("It is empty, and the prompt needs it.", row, slot.column)

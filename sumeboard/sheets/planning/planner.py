@@ -5,7 +5,7 @@ from itertools import product
 from uuid import UUID
 
 from jobs.actions.catalogue import offered_model
-from jobs.actions.quote import MOST_JOBS
+from jobs.actions.quote import MOST_JOBS, Checker
 from jobs.models import Asset
 from jobs.models.assets import HANDLE_PREFIX
 from jobs.sume.catalog import ALIASES
@@ -14,7 +14,7 @@ from sumeboard.accounts.models import Project
 from sumeboard.library.models import Preset
 from sumeboard.sheets import photos
 from sumeboard.sheets.planning import mapping, prompts, values
-from sumeboard.sheets.planning.orders import CheckerOf, RowPlanner
+from sumeboard.sheets.planning.orders import RowPlanner
 from sumeboard.sheets.planning.plans import Fault, Plan, PlannedRow, Variant
 from sumeboard.sheets.reading import LINE, Row, Source, Table, Unreadable, find_table
 from sumeboard.sheets.reading.cells import as_ratio, tidy
@@ -35,7 +35,7 @@ def table_of(source: Source, recipe: Recipe) -> Table:
         fixes = recipe.fixes.get(row.key, {})
         cells = row.values | {column: tidy(text) for name, text in fixes.items() if (column := table.column(name))}
         cells |= {column: as_ratio(cells[column]) or cells[column] for column in ratios}
-        return replace(row, values=cells, overflow="" if fixes else row.overflow)
+        return replace(row, values=cells, doubt="" if fixes else row.doubt)
 
     return replace(table, rows=tuple(map(mended, table.rows)))
 
@@ -61,12 +61,13 @@ def make_plan(actor: Actor, project: Project, source: Source, recipe: Recipe, un
     uuids = [UUID(handle.removeprefix(HANDLE_PREFIX)) for handle in recipe.photos.values()]
     stored = Asset.objects.visible_to(actor).in_bulk(uuids, field_name="uuid").values()
     assets = {asset.handle: asset for asset in (*stored, *unsaved)}
-    planner = RowPlanner(plan, recipe, template, preset, CheckerOf(actor, assets), assets)
+    planner = RowPlanner(plan, recipe, template, preset, Checker(actor, assets), assets)
     named = {file for planned in plan.rows for _, file in planner.files_named(planned)}
     # Skipped rows keep their photos, or A-1 would be given those of A-1-XL.
     matched = photos.match(recipe.photos.keys() - named, [_name(row, plan.identity) for row in table.rows])
     for planned in plan.rows:
         planner.fill(planned, matched.get(planned.name, []))
+    plan.recipe_faults = list(dict.fromkeys(plan.recipe_faults))
     plan.spare_photos = sorted(recipe.photos.keys() - named.union(*matched.values()))
     return plan
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 
 from sumeboard.sheets.reading.table import Line
 
@@ -13,7 +14,10 @@ FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
 KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(\d+)""")
 RATIO = re.compile(r"(\d{1,3})\s*[:：x×/]\s*(\d{1,3})(?::00(?:\.0+)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 ERROR = re.compile(r"#(?:N/A|[A-ZÜ/0]{3,12}[!?])|Err:\d{3}")
-ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+# Spreadsheets shorten numbers of 12 digits or more, such as barcodes. Smaller ones are only written another way.
+ROUNDED = re.compile(r"\d(?:[.,]\d{1,9})?E\+[1-9]\d")
+SCIENTIFIC = re.compile(r"-?\d(?:\.\d+)?[Ee][+-]0\d")
+CODE_FENCE = re.compile(r"```\w*")
 
 
 def tidy(text: str) -> str:
@@ -21,7 +25,9 @@ def tidy(text: str) -> str:
         text = FIXED_SPACE.sub(" ", LINE_BREAK.sub("\n", INVISIBLE.sub("", text)))
         text = unicodedata.normalize("NFC", text)
     text = text.strip()
-    return kept[1] or kept[2] or "" if (kept := KEPT_AS_TEXT.fullmatch(text)) else text
+    if kept := KEPT_AS_TEXT.fullmatch(text):
+        return kept[1] or kept[2] or ""
+    return f"{Decimal(text).normalize():f}" if SCIENTIFIC.fullmatch(text) else text
 
 
 def filled_lines(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Line]:
@@ -31,7 +37,7 @@ def filled_lines(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Line]:
             cells = [cell and tidy(cell) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and not CODE_FENCE.fullmatch(cells[0]):
                 yield number, cells
 
 

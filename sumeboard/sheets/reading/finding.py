@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Self
 
 from jobs.actions.quote import MOST_JOBS
-from sumeboard.sheets.reading import delimited
+from sumeboard.sheets.reading import body, delimited
 from sumeboard.sheets.reading.cells import filled_lines
 from sumeboard.sheets.reading.headers import HEADER_WITHIN, MOST_COLUMNS, MOST_LINES, USUAL, find_header, headings
 from sumeboard.sheets.reading.sources import Source
@@ -110,16 +110,12 @@ def _join(blocks: Sequence[Block], wanted: Set[str]) -> tuple[tuple[str, ...], t
     blank, seen, rows = dict.fromkeys(names.values(), ""), Counter[str](), []
     for block, layout in zip(blocks, layouts, strict=True):
         letters = dict.fromkeys(blank, "") | {name: column_letter(index) for name, index in layout.items()}
-        width = len(block.header)
-        for number, cells in block.lines:
-            if cells == block.header:  # Repeated for a new page or section.
-                continue
+        for number, cells, doubt in body.rows_of(block.header, block.lines, is_text=not block.worksheet):
             values = blank | {name: cells[index] for name, index in layout.items() if index < len(cells)}
             content = sorted((key, values[name]) for key, name in names.items() if values[name])
             digest = hashlib.sha256(repr(content).encode()).hexdigest()[:16]
             seen[digest] += 1
-            overflow = "" if block.worksheet else next(filter(None, cells[width:]), "")
-            rows.append(Row(f"{digest}-{seen[digest]}", block.worksheet, number, values, letters, overflow))
+            rows.append(Row(f"{digest}-{seen[digest]}", block.worksheet, number, values, letters, doubt))
     return tuple(blank), tuple(rows)
 
 

@@ -46,7 +46,7 @@ def read_file(name: str, file: IO[bytes]) -> Source:
         return Source(name, worksheets=workbooks.read(data))
     text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
     if text is None or "\x00" in str(text):
-        raise Unreadable(f"“{name}” is not a sheet that can be read. Save it as XLSX, or as CSV in UTF-8.")
+        raise Unreadable(f"“{name}” is neither a workbook nor plain text. Save it as XLSX, or as CSV in UTF-8.")
     return Source(name, text=str(text))
 
 

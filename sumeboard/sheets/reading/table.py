@@ -31,8 +31,8 @@ class Row:
     """As a spreadsheet shows it."""
     values: dict[str, str]
     letters: Mapping[str, str]
-    overflow: str = ""
-    """The first cell that a line of text has beyond its header, which means that it was split wrongly."""
+    doubt: str = ""
+    """Why it may not be the row that it seems. It must be edited or left out."""
 
     def place(self, column: str = "") -> str:
         """Such as “Spring, cell C5 (Colour)” or “row 5”."""

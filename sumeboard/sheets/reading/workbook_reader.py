@@ -4,6 +4,7 @@ import io
 import json
 import resource
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -48,7 +49,8 @@ def read(data: bytes, most_rows: int) -> dict[str, object]:
 
 
 def _rows(sheet: CalamineSheet, most: int) -> dict[int, list[str]]:
-    rows = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), start=1)
+    grid: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = enumerate(grid, start=1)
     texts = ((number, [as_text(cell) for cell in cells]) for number, cells in rows if cells.count("") < len(cells))
     return dict(islice(((number, cells) for number, cells in texts if any(map(str.strip, cells))), most))
 
@@ -92,8 +94,8 @@ def main() -> None:
         answer = read(sys.stdin.buffer.read(), int(sys.argv[1]))
     except PasswordError:
         answer = {"refused": "password"}
-    except (CalamineError, OSError):
-        answer = {"refused": "damaged"}
+    except (CalamineError, OSError) as error:
+        answer = {"refused": "cells" if "limit exceeded" in str(error) else "damaged"}
     sys.stdout.write(json.dumps(answer))
 
 

@@ -24,7 +24,7 @@ LARGEST_UNPACKED_BYTES = 200 * 1024 * 1024
 PATIENCE_SECONDS = 30
 READER = Path(__file__).with_name("workbook_reader.py")
 
-DAMAGED = "This is not a workbook that can be read, or it is damaged. Save it again as XLSX, ODS or CSV."
+DAMAGED = "This workbook cannot be read: it is damaged, of another kind or too vast. Copy the table into a new one."
 STRAY_CELL = "Ctrl+End in the spreadsheet goes to the last cell. Clear it if it is a stray, or copy the table out."
 
 

@@ -36,11 +36,6 @@ from sumeboard.web.problems import Problem, Unavailable
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff")
 POLL_SECONDS = 1
-HINTS = {
-    "models": "--model names it.",
-    "template": "--prompt sets the prompt.",
-    "worksheets": "--worksheet and --header-row say where the table is.",
-}
 
 
 class Command(BaseCommand):
@@ -76,11 +71,10 @@ class Command(BaseCommand):
             with file.open("rb") as opened:
                 source = read_file(file.name, opened)
             if options["dry_run"]:
-                stand_ins = {path: _stand_in(path) for path in _photos_in(folder)}
+                stand_ins = {path: _stand_in(path, -number) for number, path in enumerate(_photos_in(folder), 1)}
                 changes |= _as_photos(stand_ins)
-                self._rehearse(
-                    actor, versions.unsaved_draft(actor, project.pk, source, name=name, **changes), stand_ins
-                )
+                draft = versions.unsaved_draft(actor, project.pk, source, name=name, **changes)
+                self._rehearse(actor, draft, stand_ins)
                 return
             changes |= _as_photos({path: _upload(actor, project, path) for path in _photos_in(folder)})
             draft = versions.start_draft(actor, project.pk, source, name=name, **changes)
@@ -198,7 +192,7 @@ def _as_photos(assets: dict[Path, Asset]) -> dict[str, Any]:
     return {"photos": {path.name: asset.handle for path, asset in assets.items()}} if assets else {}
 
 
-def _stand_in(path: Path) -> Asset:
+def _stand_in(path: Path, unused_key: int) -> Asset:
     """The photo as the library would keep it, so that a row which was made from it is known to be unchanged."""
     kept = io.BytesIO()
     with path.open("rb") as file:
@@ -206,7 +200,12 @@ def _stand_in(path: Path) -> Asset:
             found = intake.admit(file, kept)
         except intake.Unusable as fault:
             raise CommandError(f"“{path.name}” {fault}") from fault
-    return Asset(name=path.name, content_type=found.content_type, sha256=hashlib.sha256(kept.getvalue()).hexdigest())
+    return Asset(
+        pk=unused_key,
+        name=path.name,
+        content_type=found.content_type,
+        sha256=hashlib.sha256(kept.getvalue()).hexdigest(),
+    )
 
 
 def _upload(actor: Actor, project: Project, path: Path) -> Asset:
@@ -217,8 +216,7 @@ def _upload(actor: Actor, project: Project, path: Path) -> Asset:
 def _refuse(faults: Sequence[Fault]) -> None:
     if faults:
         more = [f"And {len(faults) - MOST_FAULTS_SHOWN:,} more."] if len(faults) > MOST_FAULTS_SHOWN else []
-        hints = dict.fromkeys(HINTS[fault.setting] for fault in faults if fault.setting in HINTS)
-        raise CommandError("\n".join(["Nothing was run.", *map(str, faults[:MOST_FAULTS_SHOWN]), *more, *hints]))
+        raise CommandError("\n".join(["Nothing was run.", *map(str, faults[:MOST_FAULTS_SHOWN]), *more]))
 
 
 def _how_it_was_read(plan: Plan) -> str:
