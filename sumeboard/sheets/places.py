@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -206,7 +206,7 @@ class _PlainPlaces(Places):
         return [moved_on.get(job_id, (job_id, None)) for job_id in first.values_list("pk", flat=True)]
 
 
-def superseded(batches: Sequence[Batch]) -> QuerySet[Item, dict[str, int]]:
+def superseded(batches: Sequence[Batch]) -> QuerySet[Item, Any]:
     """The ids of jobs whose place has had a later one."""
     made = Item.objects.filter(batch__in=batches).annotate(made=F("jobs"))
     return made.filter(made__lt=F("job")).values("made")

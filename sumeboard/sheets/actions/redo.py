@@ -83,12 +83,12 @@ def offer(actor: Actor, places: Places, redo: Redo) -> Offer:
 def run(actor: Actor, batch_id: UUID, redo: Redo, payment: items.Payment, *, shown: str = "") -> Created:
     """`shown` is the digest of an offer that the person saw. Other cells than those are not run in its name."""
     places = find_places(actor, batch_id)
-    batch, purpose, jobs = places.batch, "remake", []
+    batch, purpose, jobs = places.batch, repr(redo), []
     if not items.was_paid(actor, batch, payment, purpose) and (offered := offer(actor, places, redo)).orders:
         if shown not in ("", offered.digest):
             raise Conflict(f"Other cells are {redo.which} now. Close this and look at the price again.", code="changed")
         again = [(item, offered.orders[pk]) for pk, item in items_of(batch, offered.orders).items()]
-        jobs = items.remake(actor, batch, again, payment)
+        jobs = items.remake(actor, batch, again, payment, purpose=purpose)
     if not (submission := Submission.objects.filter(user=actor.user, key=payment.key).first()):
         raise Conflict(f"No cell is {redo.which} now, so nothing was run.", code="nothing_to_run")
     return Created(submission, repeated=not jobs)

@@ -57,6 +57,6 @@ def choose_take(actor: Actor, batch_id: UUID, job_id: UUID, upload_id: UUID | No
         Asset.objects.filter(pk=upload.pk).update(verdict=Asset.Verdict.PICKED)
 
 
-def upload_take(actor: Actor, batch_id: UUID, job_id: UUID, file: UploadedFile) -> None:
+def upload_take(actor: Actor, batch_id: UUID, job_id: UUID, file: "UploadedFile[bytes]") -> None:
     _, job = find_result(actor, batch_id, job_id)
     choose_take(actor, batch_id, job_id, store_upload(actor, None, file, version_of=job.outputs[0]).uuid)

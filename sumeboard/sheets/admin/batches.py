@@ -26,7 +26,7 @@ class BatchAdmin(RecordAdmin[Batch]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
         return Batch.objects.visible_to(Actor.of(request))
 
-    def view_on_site(self, batch: Batch) -> str:  # type: ignore[override]
+    def view_on_site(self, batch: Batch) -> str:
         return reverse("batch", args=[batch.uuid])
 
     @admin.action(description="Pause")

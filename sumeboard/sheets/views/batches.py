@@ -28,6 +28,7 @@ from sumeboard.web.live import Region, changes
 from sumeboard.web.replies import done, overlay
 
 PAGE_SIZE = 20
+DRAFTS_SHOWN = 5
 
 
 class Listing(forms.Form):
@@ -40,7 +41,9 @@ class Listing(forms.Form):
 def batches(request: HttpRequest) -> HttpResponse:
     actor, found = Actor.of(request), _listed(request)
     project = current_project(actor)
+    drafts = Version.objects.visible_to(actor).filter(project=project, user=actor.user, sheet=None)
     context = {
+        "drafts": drafts.defer("table", "recipe").order_by("-pk")[:DRAFTS_SHOWN],
         "project": project,
         "region": _list_region(found[:PAGE_SIZE]),
         "older": found[PAGE_SIZE - 1].pk if found[PAGE_SIZE:] else None,

@@ -28,7 +28,7 @@ def choose(request: HttpRequest, batch_id: UUID, job_id: UUID) -> HttpResponse:
         running.choose_take(actor, batch_id, job_id, cleaned(Choice(request.POST))["upload"])
         return done(request, "That is now the cell’s take.", then=batch_url(batch_id), level="success")
     batch, job = running.find_result(actor, batch_id, job_id)
-    context = {
+    context: dict[str, object] = {
         "batch": batch,
         "job": job,
         "uploads": running.retouches_of(job),
