@@ -13,7 +13,7 @@ from operator import itemgetter
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, OuterRef, Q, Subquery, Sum
 
 from jobs import money
 from jobs.models import Asset, CatalogueModel, Job
@@ -117,12 +117,15 @@ def report(actor: Actor, scope: Scope) -> Report:
     entries = scope.entries(actor)
     sums = entries.values_list(*PLACE).annotate(**SUMS)
     unconfirmed = of_unconfirmed_jobs(entries).spending().values_list(*PLACE).annotate(sum=Sum("micros"))
-    picks = of_picked_jobs(entries).filter(job__assets__verdict=Asset.Verdict.PICKED).values_list(*PLACE)
+    # Subqueries, because in a join SQLite may read a project's whole period again for each pick.
+    billed_here = _picks().filter(job=OuterRef("job"), job__project=OuterRef("project"))
+    count_of_job = Subquery(billed_here.values("job").annotate(count=Count("pk")).values("count"))
+    picks = of_picked_jobs(entries).annotate(picks=count_of_job).values_list("job", *PLACE, "picks").distinct()
     # Where a job was moved away or cost nothing, its entries cancel out.
     cells = [
         *((*cell, 0, 0) for cell in sums if any(cell[-2:])),
         *((*place, 0, 0, micros, 0) for *place, micros in unconfirmed if micros),
-        *((*place, 0, 0, 0, count) for *place, count in picks.annotate(count=Count("job__assets", distinct=True))),
+        *((*place, 0, 0, 0, count) for _, *place, count in picks if count),
     ]
     return Report(actor, scope, cells)
 
@@ -132,9 +135,11 @@ def of_unconfirmed_jobs(entries: LedgerQuerySet) -> LedgerQuerySet:
 
 
 def of_picked_jobs(entries: LedgerQuerySet) -> LedgerQuerySet:
-    """A pick counts where its job is now billed."""
-    picked = Asset.objects.filter(verdict=Asset.Verdict.PICKED)
-    return entries.filter(job__in=picked.values("job"), project=F("job__project"))
+    return entries.filter(job__in=_picks().values("job"))
+
+
+def _picks() -> models.QuerySet[Asset]:
+    return Asset.objects.filter(verdict=Asset.Verdict.PICKED).order_by()
 
 
 def _names(rows: models.QuerySet[Any], keys: list[Key]) -> dict[Key, str]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET
 
 from jobs import money
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Project
+from sumeboard.accounts.models import Project, Role
 from sumeboard.accounts.switcher import current_project
 from sumeboard.spend import charts
 from sumeboard.spend.balance import sume_account
@@ -64,7 +64,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def jobs(request: HttpRequest) -> HttpResponse:
     actor, scope, asked = _read(request)
     lines, older = jobs_behind(actor, scope, only=asked["only"], cursor=asked["cursor"], limit=JOBS_PER_PAGE)
-    managed = set(actor.money_projects().values_list("pk", flat=True))
+    managed = set(actor.projects(Role.MANAGER).values_list("pk", flat=True))
     context = {
         "lines": lines,
         "older": older,
