@@ -102,9 +102,9 @@ def test_photos_are_matched_and_a_pilot_comes_back_to_the_recipe(page, sume, pro
     page.get_by_role("button", name="Pilot a few rows").click()
     page.get_by_role("dialog").get_by_label("A2").first.wait_for()
     page.get_by_role("dialog").get_by_role("checkbox").last.uncheck()
-    page.get_by_role("button", name="Run the pilot for $0.025").click()
+    page.get_by_role("button", name="Run the pilot for $0.03").click()
     expect(page.locator(".pilot-frame img")).to_have_count(1)
-    page.get_by_role("button", name="Run the rest for $0.025").click()
+    page.get_by_role("button", name="Run the rest for $0.03").click()
 
     expect(page.locator(".tile")).to_have_count(2)
     assert [len(sume.charges(f"{prompt} {word}")) for word in ("one", "two", "three")] == [1, 1, 0]

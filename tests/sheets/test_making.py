@@ -52,7 +52,7 @@ def test_a_file_becomes_a_draft_named_after_it(designer):
     ("fields", "says"),
     [
         ({}, "Choose a sheet"),
-        ({"file": io.BytesIO(b"\x00\xff\x00\x01\x02")}, "not a sheet"),
+        ({"file": io.BytesIO(b"\x00\xff\x00\x01\x02")}, "neither a workbook nor plain text"),
         ({"pasted": "x" * 3_000_000}, "too much to paste"),
     ],
 )
@@ -83,7 +83,7 @@ def test_a_guessed_column_can_be_overruled_and_guessed_again(designer, creator):
 def test_an_option_goes_with_its_model(designer, version):
     low = {"option.quality": "low"}
 
-    assert "3 images, $0.024" in save(designer, version, models="gouache-pro", **low).text
+    assert "3 images, $0.03" in save(designer, version, models="gouache-pro", **low).text
     assert save(designer, version, **low).context["preview"].faults == []
 
 
@@ -112,7 +112,7 @@ def test_a_high_price_is_asked_about_first(designer, version, settings):
 
 
 def test_a_budget_that_is_too_small_is_shown(designer, version, project):
-    Budget.objects.create(project=project, micros=100_000, period=Budget.Period.choices[0][0])
+    Budget.objects.create(project=project, micros=100_000)
 
     assert "more than the budget has left" in designer.get(url("draft", version)).text
 

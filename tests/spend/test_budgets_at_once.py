@@ -31,8 +31,8 @@ def at_once(requests):
 
 
 def by_form(actor):
-    client = signed_in(actor)
-    return partial(client.post, "/", filled(client, model=THIRTY_CENTS.model, **THIRTY_CENTS.input), follow=True)
+    client, options = signed_in(actor), {f"input.{name}": value for name, value in THIRTY_CENTS.input.items()}
+    return partial(client.post, "/", filled(client, model=THIRTY_CENTS.model, **options), follow=True)
 
 
 def by_api(actor):
