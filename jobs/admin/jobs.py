@@ -2,10 +2,12 @@ import json
 from functools import partial
 from uuid import UUID
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.text import Truncator
 
 from jobs import wording
@@ -18,7 +20,7 @@ from jobs.admin.files import FileInline
 from jobs.admin.filters import VisibleProjects
 from jobs.models import Job, JobEvent, Workspace
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.admin.base import MAX_SELECTED, RecordAdmin, RecordInline
+from sumeboard.accounts.admin.base import RecordAdmin, RecordInline
 
 
 class EventInline(RecordInline):
@@ -39,7 +41,7 @@ class JobAdmin(RecordAdmin[Job]):
     sortable_by = ["created_at"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    actions = ["check_status", "cancel_jobs", "resume_jobs", "run_again"]
+    actions = ["check_status", "cancel_jobs", "resume_jobs", "run_again", "move_jobs"]
     inlines = [FileInline, EventInline]
     fieldsets = [
         (None, {"fields": ["status", "error_code", "explanation", "model", "project", "user", "token", "batch"]}),
@@ -121,10 +123,15 @@ class JobAdmin(RecordAdmin[Job]):
         if "press" in request.POST:
             self.apply(request, jobs, partial(again.accept, request.POST))
             return None
-        if len(selected := list(jobs[: MAX_SELECTED + 1])) > MAX_SELECTED:
-            messages.error(request, f"Select at most {MAX_SELECTED} at a time. Nothing was ordered.")
+        if not (selected := self.at_most_allowed(request, jobs)):
             return None
         context = self.admin_site.each_context(request) | {"title": "Run again", "opts": self.opts}
         return TemplateResponse(
             request, "admin/jobs/job/again.html", context | again.offers(Actor.of(request), selected)
         )
+
+    @admin.action(description="Move to another project…")
+    def move_jobs(self, request: HttpRequest, jobs: QuerySet[Job]) -> HttpResponse | None:
+        if selected := self.at_most_allowed(request, jobs):
+            return redirect(reverse("move-jobs", query={"job": [str(job.uuid) for job in selected]}))
+        return None

@@ -30,12 +30,17 @@ class RecordAdmin(admin.ModelAdmin[M]):
     def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
         return False
 
-    def apply(self, request: HttpRequest, rows: Iterable[M], action: Callable[[Actor, M], str]) -> None:
-        """Run `action` on each row and report what it said. One row's refusal does not stop the rest."""
+    def at_most_allowed(self, request: HttpRequest, rows: Iterable[M]) -> list[M]:
+        """The selected rows, or none of them and a message if they are too many."""
         selected = list(islice(rows, MAX_SELECTED + 1))
         if len(selected) > MAX_SELECTED:
             messages.error(request, f"Select at most {MAX_SELECTED} at a time. Nothing was changed.")
-            return
+            return []
+        return selected
+
+    def apply(self, request: HttpRequest, rows: Iterable[M], action: Callable[[Actor, M], str]) -> None:
+        """Run `action` on each row and report what it said. One row's refusal does not stop the rest."""
+        selected = self.at_most_allowed(request, rows)
         outcomes: Counter[tuple[int, str]] = Counter()
         for row in selected:
             try:

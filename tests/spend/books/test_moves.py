@@ -83,3 +83,14 @@ def test_the_page_keeps_the_reason_when_refused(client, make_job, manager, other
     assert 'value="Wrong project"' in refused
     budget.delete()
     assert "Moved 1 job" in client.post(url, asked, follow=True).text
+
+
+def test_admin_moves_jobs_through_the_same_page(paid_job, other, administrator, client):
+    job = paid_job()
+    client.force_login(administrator.user)
+
+    asked = client.post("/admin/jobs/job/", {"action": "move_jobs", "_selected_action": job.pk}, follow=True)
+    client.post(asked.redirect_chain[0][0], {"job": job.uuid, "project": other.pk, "reason": "Wrong project"})
+
+    assert [row for row, _ in asked.context["rows"]] == [job]
+    assert other.entries.total() == job.cost_micros
