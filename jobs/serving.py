@@ -2,10 +2,12 @@
 
 from django.core.files.storage import FileSystemStorage
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import content_disposition_header
 from starlette.responses import FileResponse
 
 from jobs import upstream
 from jobs.models import Asset
+from jobs.relay import MISSING, RelayedFile
 from sumeboard.web.handoff import HandOff
 from sumeboard.web.problems import NotFound
 
@@ -32,17 +34,14 @@ def serve(request: HttpRequest, asset: Asset, *, thumbnail: bool = False, downlo
     else:
         raise NotFound("This file has not been copied from Sume yet.")
 
-    if not isinstance(file.storage, FileSystemStorage):
-        return HttpResponseRedirect(file.url, headers={"Cache-Control": "no-store"})
-    if not file.storage.exists(str(file)):
-        raise NotFound("This file is missing from storage. Ask an administrator to restore it from a backup.")
     is_media = content_type.partition("/")[0] in ("image", "video", "audio")
     is_media = is_media and content_type.isascii() and content_type.isprintable()
-    response = FileResponse(
-        file.path,
-        headers=HEADERS,
-        media_type=content_type if is_media else "application/octet-stream",
-        filename=None if thumbnail else asset.download_name,
-        content_disposition_type="inline" if is_media and not download else "attachment",
-    )
-    return HandOff(request, response)
+    headers = HEADERS | {"Content-Type": content_type if is_media else "application/octet-stream"}
+    if not thumbnail:
+        headers["Content-Disposition"] = str(content_disposition_header(download or not is_media, asset.download_name))
+
+    if not isinstance(file.storage, FileSystemStorage):
+        return HandOff(request, RelayedFile(file.storage, str(file), headers))
+    if not file.storage.exists(str(file)):
+        raise NotFound(MISSING)
+    return HandOff(request, FileResponse(file.path, headers=headers))

@@ -1,4 +1,4 @@
-"""Puts finished files into Django's storage, whole or not at all."""
+"""Puts finished files into Django's storage, whole or not at all. A folder and a bucket both fail with OSError."""
 
 import errno
 import os
@@ -44,6 +44,13 @@ def staging(size: int = 0) -> Iterator[Staged]:
             yield Staged(file)
         finally:
             Path(file.name).unlink(missing_ok=True)
+
+
+def whereabouts() -> str:
+    """For an administrator's eyes."""
+    if bucket := settings.STORAGES["default"].get("OPTIONS"):
+        return "{bucket_name}/{location} at {endpoint_url}".format_map(bucket)
+    return str(settings.MEDIA_ROOT)
 
 
 def is_out_of_space(error: OSError) -> bool:

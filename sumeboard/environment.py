@@ -21,6 +21,7 @@ NAMES = (
     "DATABASE_URL",
     "SUME_API_BASE_URL",
     "SUME_API_KEY",
+    "SUME_MCP_URL",
     "SUME_WEBHOOK_SECRET",
     "SUMEBOARD_CONFIRM_ABOVE_USD",
     "SUMEBOARD_DATA_DIR",
@@ -32,6 +33,7 @@ NAMES = (
     "SUMEBOARD_OIDC_NAME",
     "SUMEBOARD_PUBLIC_URL",
     "SUMEBOARD_SECRET_KEY",
+    "SUMEBOARD_STORAGE_URL",
     "SUMEBOARD_TIME_ZONE",
     "SUMEBOARD_TRUSTED_PROXIES",
 )
@@ -40,6 +42,12 @@ ASSIGNMENT = re.compile(
         (?: \s*"(?P<double>[^"]*)" | \s*'(?P<single>[^']*)' | \s*(?P<bare>[^\s"'\#].*?)?? )
         (?:\s+\#.*)?""",
     re.VERBOSE,
+)
+BUCKET_URL = re.compile(
+    r"""s3(?P<plain>\+http)?://(?P<key>[^\s:@/]+):(?P<secret>[^\s@]+)
+        @(?P<host>([a-z0-9][a-z0-9.-]*|\[[0-9a-f:]+\])(:(?P<port>\d{1,5}))?)
+        /(?P<name>\w[\w.-]*)(?P<folder>(/\w[\w.-]*)*)/?(\?region=(?P<region>[a-z0-9]+(-[a-z0-9]+)*))?""",
+    re.VERBOSE | re.ASCII | re.IGNORECASE,
 )
 SHORTEST_SECRET_KEY = 32
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
@@ -85,6 +93,10 @@ class Environment:
         if url is None:
             return "https://api.sume.com"
         return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/').removesuffix('/v1')}"
+
+    def mcp_url(self) -> str:
+        url = self._private_web_address("SUME_MCP_URL", example="https://api.sume.com/mcp")
+        return url.geturl() if url else ""
 
     def public_url(self) -> str:
         example = "https://board.example.com"
@@ -166,8 +178,29 @@ class Environment:
         if database.get("NAME") in (None, "", ":memory:"):
             raise malformed
         if url.startswith("postgres") and not find_spec("psycopg"):
-            raise ImproperlyConfigured("DATABASE_URL needs the PostgreSQL driver: run `uv sync --extra postgres`.")
+            raise ImproperlyConfigured("DATABASE_URL needs the extra `postgres`: see docs/deploy.md, Installing.")
         return database
+
+    def bucket(self, subfolder: str) -> dict[str, str]:
+        """django-storages' options, or none for files in the data folder."""
+        if not (text := self.text("SUMEBOARD_STORAGE_URL")):
+            return {}
+        url = BUCKET_URL.fullmatch(text)
+        if not url or not 0 < int(url["port"] or 443) < 2**16:
+            raise ImproperlyConfigured(
+                "SUMEBOARD_STORAGE_URL must look like s3://key:secret@host/bucket?region=name (or s3+http://), "
+                "with special characters percent-encoded."
+            )
+        if not find_spec("storages"):
+            raise ImproperlyConfigured("SUMEBOARD_STORAGE_URL needs the extra `s3`: see docs/deploy.md, Installing.")
+        return {
+            "endpoint_url": f"{'http' if url['plain'] else 'https'}://{url['host']}",
+            "access_key": unquote(url["key"]),
+            "secret_key": unquote(url["secret"]),
+            "region_name": url["region"] or "us-east-1",
+            "bucket_name": url["name"],
+            "location": f"{url['folder']}/{subfolder}".lstrip("/"),
+        }
 
     def _private_web_address(self, name: str, *, example: str) -> SplitResult | None:
         """One that is sent secrets."""

@@ -23,6 +23,9 @@ HTTPS = PUBLIC_URL.startswith("https://")
 
 SUME_API_KEY = env.credential("SUME_API_KEY") or "sume_live_sandbox"
 SUME_API_BASE_URL = data_folder.sandbox_url(DATA_DIR) if SUME_SANDBOX else env.api_base_url()
+SUME_MCP_URL = env.mcp_url()
+if SUME_MCP_URL and SUME_SANDBOX:
+    SUME_MCP_URL = f"{SUME_API_BASE_URL}/mcp"  # Practice never calls out.
 SUME_WEBHOOK_SECRET = env.credential("SUME_WEBHOOK_SECRET")
 SUME_WEBHOOK_URL = f"{PUBLIC_URL}/webhooks/sume" if HTTPS and SUME_WEBHOOK_SECRET else ""
 
@@ -151,6 +154,8 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "5/5m/key,200/5m/ip",
     "account_guessed": "100/h/key",
     "reset_password": "3/15m/key,30/15m/ip",
+    "review_passphrase": "10/5m/ip,100/h/key",
+    "review_write": "120/m/key,2000/d/key",
 }
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Sumeboard"
@@ -197,8 +202,11 @@ STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "sumeboard.web.static_files.StaticFiles"},
 }
+if bucket := env.bucket(subfolder="sandbox" if SUME_SANDBOX else "live"):
+    STORAGES["default"] = {"BACKEND": "jobs.bucket.BucketStorage", "OPTIONS": bucket}
 
 secrets = [SUME_API_KEY, SUME_WEBHOOK_SECRET, SECRET_KEY, oidc_client["secret"], mail.password if mail else ""]
+secrets += [bucket.get("secret_key", "")]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -212,6 +220,7 @@ LOGGING = {
         "django.request": {"level": "ERROR", "filters": [logs.is_a_fault]},
         "jobs": {"level": "INFO"},
         "sumeboard": {"level": "INFO"},
+        "urllib3": {"level": "ERROR"},  # It warns of every connection beyond its pool.
     },
 }
 

@@ -1,6 +1,7 @@
 """Copies results into our own storage, and keeps trying until they arrive. It never changes a job's status."""
 
 import logging
+import secrets
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -50,10 +51,13 @@ class Copy(Call[Stored | NotStored]):
                 return self._fault_in(download) or self._store(staged, download)
         except TransferFailed as error:
             return NotStored(str(error))
-        # Each storage backend has errors of its own, and all of them must show on the job.
-        except Exception as error:
-            if isinstance(error, OSError) and storage.is_out_of_space(error):
+        except OSError as error:
+            if storage.is_out_of_space(error):
                 return NotStored("The disk is full.", out_of_space=True)
+            logger.warning("file=%s could not be stored: %s", self.asset, error.strerror)
+            return NotStored(f"The file could not be stored ({error.strerror}).")
+        # Whatever else went wrong must show on the job too.
+        except Exception as error:
             logger.exception("file=%s could not be stored", self.asset)
             return NotStored(f"The file could not be stored ({type(error).__name__}).")
 
@@ -74,7 +78,8 @@ class Copy(Call[Stored | NotStored]):
     def _store(self, staged: storage.Staged, download: Download) -> Stored:
         asset = self.asset
         asset.content_type = asset.content_type or download.content_type
-        stem = f"results/{asset.created_at:%Y/%m/%d}/{asset.uuid}"
+        # A bucket would let two copies take one name, and the later one would then delete both.
+        stem = f"results/{asset.created_at:%Y/%m/%d}/{asset.uuid}-{secrets.token_hex(4)}"
         columns: dict[str, Any] = {
             "content_type": asset.content_type,
             "size": download.size,

@@ -42,7 +42,6 @@ def web(listener: socket.socket) -> Service:
 
 
 def cluster(queue: str) -> Service:
-
     return Service(f"{queue} cluster", partial(_run_cluster, queue), settings.WORKER_PATIENCE_SECONDS)
 
 
@@ -52,6 +51,7 @@ def sandbox() -> Service:
             # No sandbox of ours is running, so another program has taken the port.
             (settings.DATA_DIR / data_folder.SANDBOX_PORT_FILE).unlink()
             settings.SUME_API_BASE_URL = data_folder.sandbox_url(settings.DATA_DIR)
+            settings.SUME_MCP_URL = settings.SUME_MCP_URL and f"{settings.SUME_API_BASE_URL}/mcp"
     return Service("sandbox", _serve_sandbox, _server_patience(), stops_last=True)
 
 

@@ -1,12 +1,12 @@
 """Through the real ASGI application, because the event loop sends the bytes."""
 
 import asyncio
-from pathlib import Path
 
 import httpx
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connections
+from django.http import HttpResponseNotFound
 from django.urls import path
 
 from jobs.models import Asset
@@ -23,6 +23,8 @@ served = []
 def view(request):
     try:
         return serve(request, served[0], **dict.fromkeys(request.GET, True))
+    except NotFound as problem:
+        return HttpResponseNotFound(problem.message)
     finally:
         connections.close_all()
 
@@ -30,8 +32,9 @@ def view(request):
 urlpatterns = [path("file", view)]
 
 
-@pytest.fixture
-def asset(make_job):
+@pytest.fixture(params=["FileSystemStorage", "InMemoryStorage"], ids=["folder", "elsewhere"])
+def asset(request, settings, make_job):
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": f"django.core.files.storage.{request.param}"}}
     job = make_job('../"Café"\nat night')
     asset = Asset(job=job, project=job.project, content_type="video/mp4", source_url="https://media.example/a.mp4")
     asset.file.save("a.mp4", ContentFile(CONTENT), save=False)
@@ -90,6 +93,11 @@ def test_no_file_can_run_script_on_our_origin(asset, stored_as, sent_as, disposi
     assert policy.startswith("sandbox; default-src 'none'")
 
 
+def test_a_download_resumes_only_if_it_is_of_the_same_file(asset):
+    same, other = (get(**{"range": "bytes=30-", "if-range": tag}) for tag in (get().headers["etag"], '"other"'))
+    assert (same.content, other.status_code, other.content) == (b"</svg>", 200, CONTENT)
+
+
 def test_a_download_is_named_after_the_prompt(asset):
     name = f"caf%C3%A9-at-night-{asset.job.uuid.hex[:6]}-1.mp4"
     assert get("download").headers["content-disposition"] == f"attachment; filename*=utf-8''{name}"
@@ -111,9 +119,10 @@ def test_nobody_is_sent_to_a_link_that_is_not_https(asset, rf, link):
 def test_a_missing_thumbnail_or_file_is_a_clear_error(asset, rf):
     with pytest.raises(NotFound, match="no thumbnail"):
         serve(rf.get("/"), asset, thumbnail=True)
-    Path(asset.file.path).unlink()
-    with pytest.raises(NotFound, match="missing from storage"):
-        serve(rf.get("/"), asset)
+    asset.file.storage.delete(asset.file.name)
+    response = get()
+    assert response.status_code == 404
+    assert "missing from storage" in response.text
 
 
 def test_a_deleted_file_is_not_served_while_it_awaits_removal(asset, rf):

@@ -6,7 +6,7 @@ from jobs.actions.recheck import recheck
 from jobs.models import Asset, Job, Reference, Upload
 from sumeboard.accounts.models import AuditEntry
 from sumeboard.library.actions.trash import empty_trash, restore, trash
-from sumeboard.web.problems import Forbidden, NotFound
+from sumeboard.web.problems import Forbidden, NotFound, Unavailable
 from tests.library.items import found, ids, result
 
 
@@ -108,7 +108,7 @@ def test_the_next_emptying_finishes_one_that_was_cut_short(finished, creator, em
 
     with monkeypatch.context() as broken:
         broken.setattr(FileSystemStorage, "delete", fail)
-        with pytest.raises(OSError, match="read-only"):
+        with pytest.raises(Unavailable, match="Empty the trash again"):
             empty()
     empty()
 

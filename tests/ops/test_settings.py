@@ -100,6 +100,11 @@ def test_webhooks_need_https_and_a_secret(load, public_url, secret, webhook_url)
         ("SUMEBOARD_EMAIL_URL=smtp://mail\nSUMEBOARD_EMAIL_FROM=board@example.com", "SUMEBOARD_PUBLIC_URL"),
         ("SUMEBOARD_OIDC_CLIENT_SECRET=hunter2", "SUMEBOARD_OIDC_ISSUER and SUMEBOARD_OIDC_CLIENT_ID"),
         ("SUMEBOARD_DATA_DIR=.env", "SUMEBOARD_DATA_DIR"),
+        ("SUMEBOARD_STORAGE_URL=s3://s3.example.com/board", "SUMEBOARD_STORAGE_URL"),
+        ("SUMEBOARD_STORAGE_URL=s3://me:hunter2@s3.example.com", "SUMEBOARD_STORAGE_URL"),
+        ("SUMEBOARD_STORAGE_URL=s3://me:hunter2@s3.example.com:99999/board", "SUMEBOARD_STORAGE_URL"),
+        ("SUMEBOARD_STORAGE_URL=s3://me:hunter2@s3.example.com/board/../other", "SUMEBOARD_STORAGE_URL"),
+        ("SUMEBOARD_STORAGE_URL=s3://me:hunter2@s3.example.com/board?acl=public-read", "SUMEBOARD_STORAGE_URL"),
         ("DATABASE_URL=mysql://me:hunter2@db/board", "DATABASE_URL"),
         ("DATABASE_URL=postgres://me:hunter2@db:port/board", "DATABASE_URL"),
         ("DATABASE_URL=postgres://me:hunter2@db", "DATABASE_URL"),
@@ -124,6 +129,20 @@ def test_e_mail_is_off_until_it_has_a_server(load):
 
     names = ("CONFIGURED", "HOST_USER", "HOST_PASSWORD", "PORT", "USE_TLS", "USE_SSL")
     assert [settings[f"EMAIL_{name}"] for name in names] == [True, "me@example.com", "p/ss", 587, True, False]
+
+
+def test_a_bucket_is_reached_over_tls_and_its_secret_is_kept_from_the_logs(load):
+    settings = load(SUMEBOARD_STORAGE_URL="s3://me:a/b+c%40d@s3.example.com/board/studio/?region=eu-central-1")
+
+    assert settings["STORAGES"]["default"]["OPTIONS"] == {
+        "endpoint_url": "https://s3.example.com",
+        "access_key": "me",
+        "secret_key": "a/b+c@d",
+        "region_name": "eu-central-1",
+        "bucket_name": "board",
+        "location": "studio/sandbox",
+    }
+    assert "a/b+c@d" in settings["LOGGING"]["formatters"]["discreet"]["secrets"]
 
 
 def test_a_bad_setting_gets_one_line_and_no_traceback(tmp_path):

@@ -17,7 +17,7 @@ from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Role
 from sumeboard.library.actions.selection import to_change
-from sumeboard.web.problems import NotFound
+from sumeboard.web.problems import NotFound, Unavailable
 
 # Short transactions, so that a large trash does not keep the engine from the database.
 AT_ONCE = 200
@@ -54,7 +54,10 @@ def empty_trash(actor: Actor, project_id: int, *, as_of: datetime) -> Emptied:
     removed = 0
     while purged := _purge_some(actor, project, removable):
         removed += purged
-    _delete_files(project)
+    try:
+        _delete_files(project)
+    except OSError as error:
+        raise Unavailable("The items are gone, but storage kept some files. Empty the trash again later.") from error
     return Emptied(removed, kept=trashed.count())
 
 

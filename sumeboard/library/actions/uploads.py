@@ -93,9 +93,8 @@ def _refusing_by(name: str) -> Iterator[None]:
         problem = FileTooLarge if isinstance(fault, intake.TooLarge) else UnusableFile
         raise problem(f"“{name}” {fault}") from fault
     except OSError as error:
-        if storage.is_out_of_space(error):
-            raise Unavailable(f"“{name}” was not stored, because Sumeboard’s disk is full.") from error
-        raise
+        why = "Sumeboard’s disk is full" if storage.is_out_of_space(error) else f"storage failed ({error.strerror})"
+        raise Unavailable(f"“{name}” was not stored, because {why}.") from error
 
 
 def _measure(staged: storage.Staged) -> tuple[int, str]:

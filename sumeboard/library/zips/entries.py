@@ -82,8 +82,7 @@ def why_missing(asset: Asset) -> str:
 def open_stored(name: str) -> IO[bytes]:
     try:
         return default_storage.open(name)
-    # Each storage backend has errors of its own.
-    except Exception as error:
+    except OSError as error:
         raise Conflict("This file could not be read from storage.", code="unreadable") from error
 
 
