@@ -8,8 +8,8 @@ from django.views.decorators.http import require_GET
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import AuditEntry, Project
-from sumeboard.team.paging import page_of
 from sumeboard.web.forms import Styled
+from sumeboard.web.paging import page_of
 from sumeboard.web.problems import Forbidden
 
 

@@ -10,8 +10,8 @@ from sumeboard.accounts.actions import notices
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Notice
 from sumeboard.shell import shell_regions
-from sumeboard.team.paging import page_of
 from sumeboard.web.live import Region, changes
+from sumeboard.web.paging import page_of
 from sumeboard.web.replies import done
 
 

@@ -13,10 +13,10 @@ from sumeboard.accounts.actions import projects
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client, Project, Role
 from sumeboard.accounts.switcher import switch_project
-from sumeboard.team.paging import whole_number
 from sumeboard.team.views.saved import saved
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.forms import Styled
+from sumeboard.web.paging import whole_number
 from sumeboard.web.problems import NotFound
 from sumeboard.web.replies import overlay
 
