@@ -43,7 +43,9 @@ def cancel_unsent(actor: Actor, jobs: JobQuerySet | None = None) -> int:
         for start in range(0, len(pks), JOBS_PER_QUERY):
             some = Job.objects.filter(pk__in=pks[start : start + JOBS_PER_QUERY])
             some.touch(**ending, error_code="", error_message="", delay_code="")
-            LedgerEntry.objects.post(list(some))
+            LedgerEntry.objects.post(canceled := list(some))
+            for job in canceled:
+                job.log_status()
         JobEvent.objects.bulk_create(
             JobEvent(job_id=pk, status=Status.CANCELED, message=UNSENT_NOTE, user=actor.user) for pk in pks
         )

@@ -184,5 +184,7 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
         Reference(job=job, asset=asset) for job, one in zip(jobs, priced, strict=True) for asset in one.assets
     )
     LedgerEntry.objects.post(jobs)
+    for job in jobs:
+        job.log_status()
     leases.summon_on_commit(Queue.JOBS)
     return jobs

@@ -236,7 +236,12 @@ class Job(models.Model):
         blank = {"error_code": "", "error_message": "", "delay_code": ""}
         self.change(status=status, **(blank | changes))
         self.note(note, by=by)
-        transaction.on_commit(partial(logger.info, "job=%s status=%s code=%s", self, status, self.error_code or "-"))
+        self.log_status()
+
+    def log_status(self) -> None:
+        """One line for each transition. The code is Sume's, and anything but a name might quote the prompt."""
+        code = self.error_code if self.error_code.isidentifier() else "-"
+        transaction.on_commit(partial(logger.info, "job=%s status=%s code=%s", self.uuid, self.status, code))
 
     def change(self, **changes: Any) -> None:
         self.change_quietly(version=self.version + 1, **changes)

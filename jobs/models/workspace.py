@@ -13,6 +13,8 @@ class Workspace(models.Model):
     send_delay_code = models.CharField(max_length=100, blank=True)
     read_after = models.DateTimeField(null=True, blank=True)
     sweep_after = models.DateTimeField(null=True, blank=True)
+    hosted_wait_after = models.DateTimeField(null=True, blank=True)
+    hosted_wait_refusal = models.TextField(blank=True)
 
     # Sume's smallest plan, until it has said otherwise.
     running_limit = models.PositiveIntegerField(default=2)
