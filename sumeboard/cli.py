@@ -9,7 +9,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 # Other people's commands that would serve or spend with whatever database they are given.
-GUARDED = {"batch", "qcluster", "runserver"}
+GUARDED = {"batch", "mcp", "qcluster", "runserver"}
 
 
 def main() -> None:

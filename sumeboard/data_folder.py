@@ -12,6 +12,8 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 
 SANDBOX_PORT_FILE = "sandbox-port"
+SITE_URL_FILE = "site-url"
+USUAL_SITE_URL = "http://127.0.0.1:8000"
 # Below the ports that systems lend to outgoing connections, so that ours is still free after a restart.
 SANDBOX_PORTS = range(20_000, 32_000)
 
@@ -38,6 +40,16 @@ def sandbox_url(folder: Path) -> str:
     if not (port.isdecimal() and 0 < int(port) < 2**16):
         raise ImproperlyConfigured(f"{folder / SANDBOX_PORT_FILE} is damaged. Delete it, and a new one is made.")
     return f"http://127.0.0.1:{port}"
+
+
+def record_site_url(folder: Path, url: str) -> None:
+    (folder / SITE_URL_FILE).write_text(url)
+
+
+def site_url(folder: Path) -> str:
+    """Where `up` last served, for commands that give out links."""
+    path = folder / SITE_URL_FILE
+    return path.read_text() if path.exists() else USUAL_SITE_URL
 
 
 def port_is_free(port: int) -> bool:

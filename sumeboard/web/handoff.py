@@ -4,6 +4,10 @@ Django runs on a few threads, which a stalled download or a long wait would use 
 and returns a `HandOff`; its thread and database connection are then free while the ASGI response runs.
 """
 
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.http import HttpRequest, HttpResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -41,3 +45,18 @@ class HandOffMiddleware:
         await self.django(scope, receive, from_django)
         if successor := scope.get(SCOPE_KEY):
             await successor(scope, receive, from_successor)
+
+
+@contextmanager
+def hang_up_of(receive: Receive) -> Iterator[asyncio.Future[None]]:
+    """A future that is done when the caller disconnects. Read the request's body first."""
+
+    async def listen() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    listening = asyncio.create_task(listen())
+    try:
+        yield listening
+    finally:
+        listening.cancel()

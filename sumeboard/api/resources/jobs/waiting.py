@@ -1,6 +1,5 @@
 """A wait is authorised on one of Django's threads and then handed to the event loop, where it holds none."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -16,7 +15,7 @@ from sumeboard.api import errors
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.resources.jobs.routing import router
 from sumeboard.api.schemas import Body, JobOut
-from sumeboard.web.handoff import HandOff
+from sumeboard.web.handoff import HandOff, hang_up_of
 
 
 class WaitIn(Body):
@@ -30,8 +29,11 @@ class WaitOut(BaseModel):
     jobs: list[JobOut] = Field(description="In the order of `ids`.")
 
 
-@router.post("/jobs/wait", response={200: WaitOut, **errors.REFUSALS}, summary="Wait for jobs to end")
+@router.post(
+    "/jobs/wait", response={200: WaitOut, **errors.REFUSALS, 503: errors.Refusal}, summary="Wait for jobs to end"
+)
 def wait_for_jobs(request: ApiRequest, body: WaitIn) -> HttpResponse:
+    """503 with `wait_deadline_exceeded` means that Sumeboard is restarting. The jobs go on, so wait again."""
     return HandOff(request, WaitResponse(request, body, wait.find_jobs(request.auth, body.ids)))
 
 
@@ -42,26 +44,17 @@ class WaitResponse:
     jobs: Sequence[Job]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        ended = asyncio.create_task(wait.until_ended(self.jobs, self.asked.wait_for, self.asked.timeout_seconds))
-        left = asyncio.create_task(_until_disconnected(receive))
-        try:
-            await asyncio.wait([ended, left], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            ended.cancel()
-            left.cancel()
-        if ended.done():
-            timed_out = not ended.result()
-            answer = await wait.in_database_thread(lambda: self._answer(timed_out))
-            await Response(answer.content, answer.status_code, media_type="application/json")(scope, receive, send)
+        with hang_up_of(receive) as hang_up:
+            try:
+                answer = await self._answer(hang_up)
+            except wait.Canceled:
+                return
+            except Exception as exception:  # ninja's handlers are behind us.
+                answer = errors.present(self.request, exception)
+        await Response(answer.content, answer.status_code, dict(answer.headers))(scope, receive, send)
 
-    def _answer(self, timed_out: bool) -> HttpResponse:
-        try:
-            jobs = [JobOut.of(job, self.request) for job in wait.find_jobs(self.request.auth, self.asked.ids)]
-        except Exception as exception:  # ninja's handlers are behind us, and access may have ended meanwhile.
-            return errors.present(self.request, exception)
-        return HttpResponse(WaitOut(timed_out=timed_out, jobs=jobs).model_dump_json())
-
-
-async def _until_disconnected(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
+    async def _answer(self, hang_up: wait.HangUp) -> HttpResponse:
+        asked = self.asked
+        outcome = await wait.for_jobs(self.request.auth, self.jobs, asked.wait_for, asked.timeout_seconds, hang_up)
+        body = WaitOut(timed_out=outcome.timed_out, jobs=[JobOut.of(job, self.request) for job in outcome.jobs])
+        return HttpResponse(body.model_dump_json(), "application/json")
