@@ -44,7 +44,7 @@ if HTTPS:
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     # Programs may call from behind the proxy, and would not follow a redirect.
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^webhooks/", r"^api/"]
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^webhooks/", r"^api/", r"^mcp$"]
     # Under the year that browsers' preload lists ask for, so that nobody can make it permanent.
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -70,6 +70,7 @@ INSTALLED_APPS = [
     "ninja",
     "jobs",
     "sumeboard.accounts",
+    "sumeboard.agents",
     "sumeboard.api",
     "sumeboard.library",
     "sumeboard.ops",

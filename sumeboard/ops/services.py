@@ -20,6 +20,7 @@ from django_q.cluster import Cluster
 from django_q.conf import Conf
 from starlette.types import ASGIApp
 
+from jobs.actions import wait
 from jobs.engine import workers
 from jobs.models import Heartbeat
 from sumeboard import data_folder
@@ -60,6 +61,12 @@ def _server_patience() -> float:
     return settings.WORKER_PATIENCE_SECONDS * 2 / 3
 
 
+class _WebServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        wait.stopping.set()  # Open waits get an answer, and not a dropped connection.
+        await super().shutdown(sockets)
+
+
 def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline) -> None:
     # No access log: links carry tokens.
     config = uvicorn.Config(
@@ -73,7 +80,7 @@ def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline
         timeout_graceful_shutdown=3,
     )
     _pulse_while_answering(lifeline, *local_address(listener))
-    server = uvicorn.Server(config)
+    server = _WebServer(config)
     lifeline.when_cut(lambda: server.handle_exit(signal.SIGTERM, None))
     server.run([listener])
 

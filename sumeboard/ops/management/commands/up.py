@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 
 from jobs.engine import workers
+from sumeboard import data_folder
 from sumeboard.accounts import first_run
 from sumeboard.ops import addresses, preparation, services
 from sumeboard.ops.supervisor import supervise
@@ -29,6 +30,7 @@ class Command(BaseCommand):
             wanted += map(services.cluster, workers.QUEUES)
         if listener:
             self.allow_hosts(host, listener)
+            data_folder.record_site_url(settings.DATA_DIR, self.site_url(listener))
             preparation.collect_static_files()
             wanted.append(services.web(listener))
         welcome = [*self.describe_mode(), *(self.describe_site(listener) if listener else ["The workers are running."])]
@@ -54,9 +56,12 @@ class Command(BaseCommand):
             lines.append(f"Practice jobs and their accounts stay behind in {practice}. Unset the key to see them.")
         return lines
 
-    def describe_site(self, listener: socket.socket) -> list[str]:
+    def site_url(self, listener: socket.socket) -> str:
         host, port = addresses.local_address(listener)
-        url = settings.PUBLIC_URL or f"http://{addresses.url_host(host)}:{port}"
+        return settings.PUBLIC_URL or f"http://{addresses.url_host(host)}:{port}"
+
+    def describe_site(self, listener: socket.socket) -> list[str]:
+        url, port = self.site_url(listener), listener.getsockname()[1]
         lines = [f"Sumeboard is running at {url}"]
         if not settings.PUBLIC_URL:
             lines += [f"Colleagues can open http://{host}:{port}" for host in addresses.network_hosts(listener)]
