@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("sumeboard.spend.urls")),
     path("", include("sumeboard.team.urls")),
     path("", include("jobs.urls")),
+    path("", include("sumeboard.agents.urls")),
     path("api/v1/", include("sumeboard.api.urls")),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
