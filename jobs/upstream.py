@@ -2,12 +2,16 @@
 
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
 import httpx
 from django.conf import settings
 
 from jobs.sume import Sume
 from jobs.sume.media import MediaHost
+
+if TYPE_CHECKING:
+    from jobs.sume.hosted_wait import HostedWait
 
 # How long someone at a page or the API waits for Sume.
 PATIENCE_SECONDS = 10
@@ -29,6 +33,12 @@ os.register_at_fork(after_in_child=http.cache_clear)
 
 def sume() -> Sume:
     return Sume(settings.SUME_API_BASE_URL, settings.SUME_API_KEY, http())
+
+
+def hosted_wait() -> "HostedWait":
+    from jobs.sume.hosted_wait import HostedWait  # Slow to import, and most sites never use it.
+
+    return HostedWait(settings.SUME_MCP_URL, settings.SUME_API_KEY)
 
 
 def media_host() -> MediaHost:

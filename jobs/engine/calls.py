@@ -23,6 +23,9 @@ class Call(ABC, Generic[Outcome]):
     def record(self, outcome: Outcome) -> None:
         """Runs on the slice's own thread, and never calls Sume. The row may have changed since the claim."""
 
+    def cut_short(self) -> None:
+        """The slice is ending. Only a call that merely waits for news need take notice."""
+
     def run(self) -> Outcome:
         outcome = self.perform()
         self.record(outcome)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from jobs import upstream
 from jobs.engine import endings, pacing, reprice
 from jobs.engine.calls import CALL_SECONDS, Call, in_seconds
+from jobs.engine.hosted_wait import MOST_WAITS, Wait, Waiter
 from jobs.engine.reprice import Reprice
 from jobs.engine.send import Send, delay_sending
 from jobs.engine.settle import LOOK_AGAIN_SECONDS, LookUp
@@ -32,13 +33,14 @@ REPORT_EVERY_SECONDS = 1
 
 class JobWork:
     # A call's time runs from its claim, so none may wait for a thread. Two sweeps and a look-up make up the rest.
-    threads = MOST_SENDS + MOST_READS + MOST_REPRICED + 3
+    threads = MOST_SENDS + MOST_READS + MOST_REPRICED + MOST_WAITS + 3
     taking_seconds: float = 25
     draining_seconds: float = CALL_SECONDS + 1
 
     def __init__(self) -> None:
         self.sume = upstream.sume()
         self.sweeper = Sweeper()
+        self.waiter = Waiter()
         self.report_at = timezone.now()
 
     def is_pending(self) -> bool:
@@ -52,6 +54,7 @@ class JobWork:
         if not (workspace.read_after and workspace.read_after > timezone.now()):
             yield from self._reads([call.job.pk for call in under_way if isinstance(call, Read)])
             yield from self.sweeper.claim(workspace, self.sume, [call for call in under_way if isinstance(call, Sweep)])
+            yield from self.waiter.claim(workspace, [call for call in under_way if isinstance(call, Wait)])
             if not any(isinstance(call, LookUp) for call in under_way):
                 yield from self._look_up(but=sends)
         repricing = {call.key for call in under_way if isinstance(call, Reprice)}

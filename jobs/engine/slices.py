@@ -59,6 +59,8 @@ class Slice:
             self._collect()
 
     def _drain(self) -> None:
+        for call in self.under_way.values():
+            call.cut_short()
         deadline = time.monotonic() + self.work.draining_seconds
         while self.under_way and time.monotonic() < deadline:
             if stop_requested.value:

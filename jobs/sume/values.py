@@ -13,6 +13,7 @@ from jobs.sume.wire import Wire
 
 MICROS_PER_CENT = 10_000
 DEEPEST_INPUT = 4
+IDS_PER_WAIT = 20
 
 
 class State(StrEnum):

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from django.db import Error as DatabaseFault
 from django.db import connection
 
-from jobs import money, upstream
+from jobs import money, storage, upstream
 from jobs.engine import workers
 from jobs.models import Asset, Workspace
 from jobs.sume import Blocked, Refused, SumeError
@@ -45,6 +45,8 @@ def examine() -> Iterator[Finding]:
         "Balance": _balance,
         "Job list": _job_list,
     }
+    if settings.SUME_MCP_URL:
+        checks["Hosted wait"] = _hosted_wait
     for subject, check in checks.items():
         try:
             finding = Finding(subject, True, check())
@@ -87,7 +89,7 @@ def _storage() -> str:
         installation.verify_storage()
         default_storage.delete(default_storage.save("doctor.txt", ContentFile(b"A test of writing.")))
     except OSError as error:
-        fix = f"Make room in {settings.MEDIA_ROOT}, and let this user write to it."
+        fix = f"Make room in {storage.whereabouts()}, and let this user write to it."
         raise Unwell(f"Cannot write a file ({error.strerror}).", fix=fix) from None
     if failing := Asset.objects.failing().count():
         raise Unwell(f"Files whose copy keeps failing: {failing}.", fix="See why in admin, under Files.")
@@ -137,3 +139,15 @@ def _job_list() -> str:
         found = "It shows no idempotency keys, so a lost reply cannot be looked up."
         raise Unwell(found, fix="Ask Sume's support to show them for this key.")
     return "Readable, with idempotency keys." if page.jobs else "Readable, and empty."
+
+
+def _hosted_wait() -> str:
+    fix = "Polling carries on. Correct SUME_MCP_URL, which for an API key is https://api.sume.com/mcp, or unset it."
+    try:
+        upstream.hosted_wait().check()
+    except SumeError as error:
+        raise Unwell(error.message, fix=fix) from None
+    # Only a wait on a real job shows whether Sume accepts the call itself.
+    if refusal := Workspace.load().hosted_wait_refusal:
+        raise Unwell(f"The last wait was refused: {refusal}", fix=f"A later job will try again. {fix}")
+    return f"Sume offers a jobs_wait that fits, at {settings.SUME_MCP_URL}."

@@ -66,6 +66,8 @@ KINDS = {
     "replica_not_ready": _later(503, "This server is not ready."),
     "api_key_auth_unavailable": _later(503, "Keys cannot be checked at the moment."),
     "asset_store_not_configured": Kind(503, "Uploads are not available.", "contact_support"),
+    "wait_canceled": Kind(503, "The wait was canceled. The jobs are unaffected.", "poll_status", 1),
+    "wait_deadline_exceeded": Kind(503, "The wait was cut short. The jobs are unaffected.", "poll_status", 1),
 }
 
 CATEGORIES = {"fix_input": "validation", "authenticate": "auth", "add_funds": "billing"}

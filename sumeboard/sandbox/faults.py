@@ -26,15 +26,17 @@ class Fault:
     def spoil(self, honest: Response) -> Response:
         match self.name:
             case "unreachable" | "drop" | "timeout" | "cut" as mishap:
-                return replace(honest, mishap=mishap)
+                return replace(honest, mishap=mishap, hold=None)
             case "html":
                 return Response(502, PROXY_PAGE, {"content-type": "text/html"})
             case "empty":
                 return Response(200, b"", {"content-type": "application/json"})
             case "unknown_state" if honest.headers.get("content-type") == "application/json":
-                return replace(honest, body=json.dumps(json.loads(honest.body, object_hook=_lose_state)).encode())
+                body = json.dumps(json.loads(honest.body, object_hook=_lose_state)).encode()
+                return replace(honest, body=body, hold=None)
             case "corrupt":
-                return replace(honest, body=honest.body[:-8] + bytes(byte ^ 0xFF for byte in honest.body[-8:]))
+                body = honest.body[:-8] + bytes(byte ^ 0xFF for byte in honest.body[-8:])
+                return replace(honest, body=body, hold=None)
         return honest
 
 

@@ -15,8 +15,9 @@ from starlette.types import Receive, Scope, Send
 
 from sumeboard.sandbox.service import Sandbox
 from sumeboard.sandbox.store import Job
-from sumeboard.sandbox.wire import Request
+from sumeboard.sandbox.wire import Hold, Request
 
+GLANCE_SECONDS = 0.05
 LONGEST_SILENCE = 120  # seconds for which a "timeout" fault outwaits its caller
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,8 @@ class Application:
         query, headers = dict(incoming.query_params), dict(incoming.headers)
         request = Request(incoming.method, origin, scope["path"], query, headers, body)
         answer = await run_in_threadpool(self.sandbox.handle, request)
+        if answer.hold:
+            answer.body = await _held(answer.hold, incoming)
         await asyncio.sleep(answer.delay)
 
         if answer.mishap == "timeout":
@@ -49,6 +52,14 @@ class Application:
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": answer.status, "headers": encoded})
         await send({"type": "http.response.body", "body": answer.delivered, "more_body": answer.mishap == "cut"})
+
+
+async def _held(hold: Hold, incoming: Incoming) -> bytes:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(hold.seconds):
+            while not (await run_in_threadpool(hold.is_over) or await incoming.is_disconnected()):
+                await asyncio.sleep(GLANCE_SECONDS)
+    return await run_in_threadpool(hold.body)
 
 
 def _draw_ahead(sandbox: Sandbox) -> None:

@@ -103,7 +103,7 @@ class Sandbox:
         try:
             response = self._suffer(fault, route, call, throttled) if fault else self._serve(route, call, throttled)
         except Refusal as refusal:
-            response = refusal.response(request_id)
+            response = route.refuse(refusal, request, request_id)
         if fault:
             response = fault.spoil(response)
         response.headers |= headers | {"x-sume-request-id": request_id}

@@ -1,6 +1,7 @@
 """Requests and responses as plain values, shared by the server and the in-process transport."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -18,6 +19,15 @@ class Request:
     body: bytes
 
 
+@dataclass(frozen=True)
+class Hold:
+    """Has the server keep an answer back until there is news, and then say what is true by then."""
+
+    seconds: float
+    is_over: Callable[[], bool]
+    body: Callable[[], bytes]
+
+
 @dataclass
 class Response:
     status: int = 200
@@ -25,6 +35,7 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
     mishap: Literal["unreachable", "drop", "timeout", "cut"] | None = None  # what befalls it on its way
     delay: float = 0
+    hold: Hold | None = None
 
     @classmethod
     def json(cls, content: object, status: int = 200, headers: dict[str, str] | None = None) -> "Response":

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sumeboard.sandbox.errors import Refusal
 from sumeboard.sandbox.files import FILE_PATH
-from sumeboard.sandbox.routes import account, jobs, storage, submits
+from sumeboard.sandbox.routes import account, jobs, mcp, storage, submits
 from sumeboard.sandbox.routes.call import Call
 from sumeboard.sandbox.wire import Request, Response
 
@@ -17,6 +18,8 @@ class Route:
     pattern: str
     view: Callable[[Call], Response]
     keyed: bool = True
+    takes: Callable[[Request], bool] = lambda request: True
+    refuse: Callable[[Refusal, Request, str], Response] = lambda refusal, _, request_id: refusal.response(request_id)
 
 
 JOB = r"/v1/jobs/(?P<id>[^/]+)"
@@ -35,6 +38,8 @@ ROUTES = [
     Route("upload", "POST", "/v1/files/generate-upload-url", storage.upload_url),
     Route("upload_bytes", "PUT", r"/uploads/(?P<id>asset_\w+)", storage.upload_bytes, keyed=False),
     Route("download", "GET", FILE_PATH, storage.download, keyed=False),
+    Route("jobs_wait", "POST", "/mcp", mcp.jobs_wait, takes=mcp.calls_jobs_wait, refuse=mcp.tool_error),
+    Route("mcp", "POST", "/mcp", mcp.session),
     Route("health", "GET", "/v1/health", account.health, keyed=False),
 ]
 NAMES = tuple(dict.fromkeys(route.name for route in ROUTES))
@@ -44,6 +49,7 @@ UNKNOWN = Route("unknown", "", "", account.not_found)
 def resolve(request: Request) -> tuple[Route, str]:
     """The route, and the id that its path holds."""
     for route in ROUTES:
-        if route.method == request.method and (match := re.fullmatch(route.pattern, request.path)):
+        match = route.method == request.method and re.fullmatch(route.pattern, request.path)
+        if match and route.takes(request):
             return route, match.groupdict().get("id", "")
     return UNKNOWN, ""

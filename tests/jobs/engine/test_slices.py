@@ -68,6 +68,13 @@ def run(work):
     slices.Slice(Queue.JOBS, work).run()
 
 
+def test_a_call_that_only_waits_is_cut_short_when_the_slice_ends(elapsed, gate):
+    waiting = Errand(gate.wait)
+    waiting.cut_short = gate.set
+    run(Errands(waiting))
+    assert waiting.outcome is True
+
+
 def test_a_lease_has_one_holder_until_it_lapses(clock):
     first, second = uuid.uuid4(), uuid.uuid4()
     assert [leases.take(Queue.JOBS, holder) for holder in (first, second)] == [True, False]
