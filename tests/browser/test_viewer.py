@@ -19,16 +19,17 @@ def api(site, signed_in):
 
 def results(api, model, *prompts):
     """The ids of their stored files, in the library's order."""
+    bodies = [{"model": model, "input": {"prompt": prompt}, "project": 1} for prompt in prompts]
+    jobs = [api.post("/jobs", json=body, headers={"Idempotency-Key": uuid.uuid4().hex}).json() for body in bodies]
     found = []
-    for prompt in prompts:
-        body = {"model": model, "input": {"prompt": prompt}, "project": 1}
-        job = api.post("/jobs", json=body, headers={"Idempotency-Key": uuid.uuid4().hex}).raise_for_status().json()
+    for job in jobs:
 
         def stored(path=f"/jobs/{job['id']}"):
             return [output["id"] for output in api.get(path).json()["outputs"] if output["archived"]]
 
-        found = until(stored, "a stored result") + found
-    return found
+        found += until(stored, "a stored result")
+    listed = [item["id"] for item in api.get("/library").json()["items"]]
+    return sorted(found, key=listed.index)
 
 
 def press(page, keys):
@@ -79,8 +80,20 @@ def test_judging_comparing_and_downloading_by_keyboard(page, sume, api, prompt):
         assert f"{prompt} in snow" in archive.read("manifest.csv").decode()
 
 
-def test_a_playing_clip_and_a_half_typed_comment_outlive_refreshes(page, api, prompt):
-    [clip] = results(api, "daydream-3", prompt)
+def tick_five_through_ten_redraws(page, api, stills):
+    for still in stills:
+        page.locator(f".tile[data-asset='{still}']").get_by_role("checkbox").check()
+    for verdict in ["picked", "rejected"] * 5:
+        api.post("/library/verdict", json={"ids": stills, "verdict": verdict}).raise_for_status()
+        page.locator("body").dispatch_event("refresh")
+        expect(page.locator(f".tile[data-verdict={verdict}]:has(:checked)")).to_have_count(5)
+
+
+def test_ticks_a_playing_clip_and_a_half_typed_comment_outlive_refreshes(page, api, prompt):
+    [clip], stills = results(api, "daydream-3", prompt), results(api, "aurora-2", *[prompt] * 5)
+    page.goto(f"/library?q={prompt}&project=1")
+    tick_five_through_ten_redraws(page, api, stills)
+
     page.goto(f"/library/{clip}/")
     box, video = page.get_by_role("textbox", name="Comment"), page.locator("video").element_handle()
     press(page, "Space m")
@@ -100,3 +113,6 @@ def test_a_playing_clip_and_a_half_typed_comment_outlive_refreshes(page, api, pr
     expect(box).to_have_value("")
     page.locator(".comment").last.get_by_role("button", name="Delete").click()
     expect(page.locator(".comment")).to_have_count(10)
+
+    page.go_back()
+    expect(page.locator(".tile:has(:checked)")).to_have_count(5)
