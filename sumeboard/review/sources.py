@@ -1,15 +1,20 @@
 """What a link can show. A higher app adds a kind of its own by calling `register` in `AppConfig.ready`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Model, Q
+from django.db.models import Model
 
-from jobs.models import Asset, Batch
+from jobs.models import Asset, Batch, Job
+from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.models import Role
+from sumeboard.library.actions.selection import to_change
 from sumeboard.library.models import Collection
 from sumeboard.review.models import Link
 from sumeboard.review.models.links import SELECTION
+from sumeboard.web.problems import Conflict, Invalid, NotFound
 
 
 @dataclass(frozen=True)
@@ -19,60 +24,134 @@ class Entry:
     """Guests read it, so it is never a prompt."""
 
 
+Entries = Callable[[int], Iterable[Entry]]
+Includes = Callable[[int, Asset], bool]
+
+
 @dataclass(frozen=True)
 class Kind:
     model: type[Any]
-    entries: Callable[[int], Iterable[Entry]]
+    entries: Entries
+    includes: Includes
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that the actor who found it may share."""
+
+    kind: str
+    project_id: int
+    title: str
+    pk: int | None = None
+    selected: Sequence[Asset] = ()
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def register(name: str, model: type[Model], entries: Callable[[int], Iterable[Entry]]) -> None:
+def register(name: str, model: type[Model], entries: Entries, includes: Includes | None = None) -> None:
     """`model` has a `project`, and its text is a link's first title.
 
-    `entries` takes a row's primary key and gives what to show, in order: nothing, if the row is gone.
+    `entries` takes a row's primary key and gives what to show, in order: nothing, if the row is gone. Each file that a
+    guest loads is checked against it, so a kind that can be long also gives `includes`, which answers for one asset.
     """
-    KINDS[name] = Kind(model, entries)
+    KINDS[name] = Kind(model, entries, includes or (lambda pk, asset: any(e.asset == asset for e in entries(pk))))
 
 
-def shown_by(link: Link) -> list[Entry]:
-    """All that a guest may see: our own untrashed copies in the link's project, whatever the source offers."""
-    shown: dict[int, Entry] = {}
-    for entry in offered_by(link):
-        if entry.asset.archived:
-            shown.setdefault(entry.asset.pk, entry)
-    return list(shown.values())
+def find(actor: Actor, kind: str, **lookup: int | UUID) -> Source:
+    rows = KINDS[kind].model.objects.filter(project__in=actor.projects(), **lookup) if kind in KINDS else []
+    if not rows:
+        raise NotFound("There is no such thing to share.")
+    actor.require(Role.CREATOR, rows[0].project_id)
+    return Source(kind, rows[0].project_id, str(rows[0]), pk=rows[0].pk)
+
+
+def selection(actor: Actor, asset_ids: Sequence[UUID]) -> Source:
+    """In the order given."""
+    found = {asset.uuid: asset for asset in to_change(actor, asset_ids)}
+    assets = [found[asset_id] for asset_id in dict.fromkeys(asset_ids)]
+    if any(asset.trashed_at for asset in assets):
+        raise Conflict("What is in the trash cannot be shared. Restore it first.", code="trashed")
+    if len({asset.project_id for asset in assets}) > 1:
+        raise Invalid({"project": "A link shows the work of one project. Share each project’s by itself."})
+    return Source(SELECTION, assets[0].project_id, "For your review", selected=assets)
+
+
+def results_of(actor: Actor, job_ids: Sequence[UUID]) -> Source:
+    """A selection of these jobs' outputs, without those in the trash."""
+    jobs = {job.uuid: job for job in Job.objects.visible_to(actor).filter(uuid__in=job_ids).prefetch_related("assets")}
+    asset_ids = []
+    for job_id in job_ids:
+        if job_id not in jobs:
+            raise NotFound(f"There is no job {job_id}.")
+        if not (kept := [asset.uuid for asset in jobs[job_id].outputs if _is_kept(asset)]):
+            raise Conflict(f"Job {job_id} has no result to share.", code="no_result")
+        asset_ids += kept
+    return selection(actor, asset_ids)
 
 
 def offered_by(link: Link) -> list[Entry]:
-    """What is shown, and what will be once it has been copied."""
-    if link.kind == SELECTION or link.source is None:
+    """What guests are shown, and what they will be once it has been copied."""
+    if link.source is None:
         entries: Iterable[Entry] = [Entry(row.asset) for row in link.selected.select_related("asset")]
     else:
         entries = KINDS[link.kind].entries(link.source)
-    return [
-        entry
-        for entry in entries
-        if entry.asset.project_id == link.project_id and not (entry.asset.trashed_at or entry.asset.purged_at)
-    ]
+    offered: dict[int, Entry] = {}
+    for entry in entries:
+        if _may_offer(link, entry.asset):
+            offered.setdefault(entry.asset.pk, entry)
+    return list(offered.values())
+
+
+def find_shown(link: Link, asset_id: UUID) -> Asset:
+    asset = Asset.objects.filter(uuid=asset_id).first()
+    if asset and asset.archived and _may_offer(link, asset) and _includes(link, asset):
+        return asset
+    raise NotFound("This link does not show that result now. Reload the page to see what it does.")
+
+
+def _may_offer(link: Link, asset: Asset) -> bool:
+    """Whatever the source says, a result that was trashed or moved to another project is withdrawn."""
+    return asset.project_id == link.project_id and _is_kept(asset)
+
+
+def _is_kept(asset: Asset) -> bool:
+    return not (asset.trashed_at or asset.purged_at)
+
+
+def _includes(link: Link, asset: Asset) -> bool:
+    if link.source is None:
+        return link.selected.filter(asset=asset).exists()
+    return KINDS[link.kind].includes(link.source, asset)
 
 
 def _collected(collection_id: int) -> list[Entry]:
     return [Entry(asset) for asset in Asset.objects.filter(collections=collection_id)]
 
 
+def _is_collected(collection_id: int, asset: Asset) -> bool:
+    return asset.collections.filter(pk=collection_id).exists()
+
+
 def _picks(batch_id: int) -> list[Entry]:
     """Each pick is followed by its retouched versions, and theirs."""
-    found = list(Asset.objects.filter(job__batch=batch_id, verdict=Asset.Verdict.PICKED).order_by("job", "pk"))
-    places = {asset.pk: (place,) for place, asset in enumerate(found)}
-    generation = found
-    while generation := list(Asset.objects.filter(~Q(pk__in=places), version_of__in=generation)):
-        places |= {version.pk: (*places[version.version_of_id], version.pk) for version in generation}  # type: ignore[index, misc]
-        found = [*found, *generation]
+    generation = Asset.objects.filter(job__batch=batch_id, verdict=Asset.Verdict.PICKED).order_by("job", "pk")
+    found = list(generation)
+    places: dict[int | None, tuple[int, ...]] = {asset.pk: (place,) for place, asset in enumerate(found)}
+    while generation := Asset.objects.filter(version_of__in=[asset.pk for asset in generation]):
+        places |= {version.pk: (*places[version.version_of_id], version.pk) for version in generation}
+        found += generation
     wanted = (asset for asset in found if asset.verdict != Asset.Verdict.REJECTED)
     return [Entry(asset) for asset in sorted(wanted, key=lambda asset: places[asset.pk])]
 
 
-register("collection", Collection, _collected)
-register("batch", Batch, _picks)
+def _is_pick(batch_id: int, asset: Asset) -> bool:
+    original = asset
+    while original.version_of:
+        original = original.version_of
+    is_pick = original.verdict == Asset.Verdict.PICKED and original.job and original.job.batch_id == batch_id
+    return bool(is_pick) and asset.verdict != Asset.Verdict.REJECTED
+
+
+register("collection", Collection, _collected, _is_collected)
+register("batch", Batch, _picks, _is_pick)

@@ -37,6 +37,7 @@ class AuditEntry(models.Model):
         PAUSES = "pauses"
         BOOKS = "books"
         CONSENTS = "consents"
+        REVIEWS = "reviews"
 
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -26,7 +26,7 @@ def add_comment(actor: Actor, asset_id: UUID, text: str) -> Comment:
     """Anyone who sees an item may comment. Sending its latest comment again, as after a lost answer, adds nothing."""
     asset = find_item(actor, asset_id)
     _require_writing(actor)
-    text = _cleaned(text)
+    text = cleaned_comment(text)
     with transaction.atomic():
         Asset.objects.select_for_update().get(pk=asset.pk)
         latest = asset.comments.last()
@@ -65,7 +65,7 @@ def _require_writing(actor: Actor) -> None:
         raise Forbidden("This token may only read.")
 
 
-def _cleaned(text: str) -> str:
+def cleaned_comment(text: str) -> str:
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise Invalid({"text": "Write something first."})

@@ -7,7 +7,7 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 from sumeboard.library.intake.findings import Broken
 
@@ -19,8 +19,16 @@ WEBP_CHUNKS = {b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP", b"ANIM", b"ANMF"}
 WEBP_METADATA_FLAGS = 0b1100
 MP4_METADATA_BOXES = {b"udta", b"meta"}
 MP4_XMP = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+MP4_C2PA = bytes.fromhex("d8fec3d61b0e483c92975828877ec481")
 # Far more than the fragments of a long recording, and few enough to walk at once.
 MOST_BOXES = 100_000
+
+
+class Blank(NamedTuple):
+    """Bytes of a recording that become padding: `lead`, which tells a player so, and then zeros."""
+
+    span: range
+    lead: bytes
 
 
 def bare_jpeg(data: bytes) -> bytes:
@@ -65,18 +73,26 @@ def bare_webp(data: bytes) -> bytes:
 
 def blank_mp4(file: IO[bytes]) -> None:
     """Turns an MP4 or QuickTime file's tags into padding, in place, so that no offset moves. Refuses one cut short."""
-    boxes = list(_boxes(file, 0, file.seek(0, io.SEEK_END)))
-    if not {b"moov", b"mdat"} <= {name for name, *_ in boxes}:
+    if not {b"moov", b"mdat"} <= {name for name, *_ in _boxes(file, 0, file.seek(0, io.SEEK_END))}:
         raise Broken
-    for parent in (b"moov", b"trak"):
-        boxes += [box for name, _, body, end in boxes if name == parent for box in _boxes(file, body, end)]
-    for name, start, body, end in boxes:
-        file.seek(body)
-        if name in MP4_METADATA_BOXES or (name == b"uuid" and file.read(16) == MP4_XMP):
-            file.seek(start + 4)
-            file.write(b"free")
-            file.seek(body)
-            file.write(bytes(end - body))
+    for blank in mp4_blanks(file):
+        file.seek(blank.span.start)
+        file.write(blank.lead.ljust(len(blank.span), b"\0"))
+
+
+def mp4_blanks(file: IO[bytes]) -> Iterator[Blank]:
+    """Raises `Broken` on reaching damage, having given all that lies before it."""
+    return _blanks_within(file, 0, file.seek(0, io.SEEK_END), (b"moov", b"trak"))
+
+
+def _blanks_within(file: IO[bytes], at: int, until: int, parents: tuple[bytes, ...]) -> Iterator[Blank]:
+    for name, start, body, end in _boxes(file, at, until):
+        file.seek(start + 8)
+        long_length = file.read(body - start - 8)
+        if name in MP4_METADATA_BOXES or (name == b"uuid" and file.read(16) in (MP4_XMP, MP4_C2PA)):
+            yield Blank(range(start + 4, end), b"free" + long_length)
+        elif name in parents[:1]:
+            yield from _blanks_within(file, body, end, parents[1:])
 
 
 def _boxes(file: IO[bytes], at: int, end: int) -> Iterator[tuple[bytes, int, int, int]]:

@@ -1,5 +1,6 @@
 """The viewer: one item, large, with all that is known of it."""
 
+from collections.abc import Callable
 from functools import partial
 from uuid import UUID
 
@@ -26,6 +27,8 @@ from sumeboard.web import live
 
 STRIP_EACH_SIDE = 5
 RELATIVES_SHOWN = 24
+# Higher apps add theirs in `AppConfig.ready`.
+LENT_REGIONS: list[Callable[[HttpRequest, Asset], live.Region]] = []
 
 
 @login_required
@@ -80,6 +83,7 @@ def _regions(request: HttpRequest, asset: Asset) -> list[live.Region]:
         ),
         _lineage_region(request, asset),
         comments_region(request, asset),
+        *(region(request, asset) for region in LENT_REGIONS),
     ]
 
 

@@ -2,12 +2,15 @@ from typing import Self
 
 from django.db import models
 
+LONGEST_STUDIO_NAME = 100
+
 
 class Brand(models.Model):
     """How the studio appears to guests. There is at most one row."""
 
-    name = models.CharField("studio name", max_length=100, blank=True)
+    name = models.CharField("studio name", max_length=LONGEST_STUDIO_NAME, blank=True)
     logo = models.BinaryField(blank=True, default=b"", help_text="A small PNG.")
+    logo_is_light = models.BooleanField(default=False, help_text="It needs a dark ground to be seen.")
     changed_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -20,3 +23,7 @@ class Brand(models.Model):
     @classmethod
     def current(cls) -> Self:
         return cls._default_manager.first() or cls(pk=1)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.name or self.logo)

@@ -12,6 +12,7 @@ from sumeboard.accounts.models import User
 from sumeboard.review.models.links import Link
 
 LONGEST_NAME = 80
+LONGEST_NOTE = 200
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
@@ -20,7 +21,7 @@ class DecisionQuerySet(models.QuerySet["Decision"]):
 
     def seen_through(self, link: Link) -> Self:
         """One link's guests learn nothing of another's."""
-        return self.filter(Q(link=link) | Q(link=None))
+        return self.filter(Q(link=link) | Q(link=None, asset__project=link.project_id))
 
 
 class Decision(models.Model):
@@ -30,7 +31,7 @@ class Decision(models.Model):
     at = models.DateTimeField(default=timezone.now)
     link = models.ForeignKey(Link, models.PROTECT, null=True, blank=True, related_name="decisions")
     recorded_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
-    note = models.CharField(max_length=200, blank=True, help_text="How a recorded approval arrived.")
+    note = models.CharField(max_length=LONGEST_NOTE, blank=True, help_text="How a recorded decision arrived.")
 
     objects = DecisionQuerySet.as_manager()
 
@@ -44,7 +45,11 @@ class Decision(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{'Approved' if self.approved else 'Changes requested'} by {self.name}"
+        return f"{self.verdict} by {self.name}"
+
+    @property
+    def verdict(self) -> str:
+        return "Approved" if self.approved else "Changes requested"
 
 
 class RemarkQuerySet(models.QuerySet["Remark"]):
@@ -85,10 +90,12 @@ class Finish(models.Model):
     link = models.ForeignKey(Link, models.PROTECT, related_name="finishes")
     name = models.CharField(max_length=LONGEST_NAME)
     at = models.DateTimeField(default=timezone.now)
+    up_to = models.CharField(max_length=50, default="", editable=False, help_text="Names what had been said by then.")
 
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "finishes"
+        constraints = [models.UniqueConstraint(fields=["link", "up_to"], name="one_finish_until_more_is_said")]
 
     def __str__(self) -> str:
         return f"Finished by {self.name}"

@@ -1,7 +1,6 @@
 import secrets
 import uuid
 
-from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +11,12 @@ from sumeboard.accounts.models import Project, User
 
 LONGEST_TITLE = 200
 SELECTION = "selection"
+SWITCHES = {
+    "shows_prompts": "prompts",
+    "shows_costs": "costs",
+    "shows_comments": "internal comments",
+    "allows_downloads": "downloads",
+}
 
 
 def new_secret() -> str:
@@ -63,11 +68,13 @@ class Link(models.Model):
         return self.state == "open"
 
     @property
+    def extras(self) -> list[str]:
+        """What it gives besides the results."""
+        return [words for switch, words in SWITCHES.items() if getattr(self, switch)]
+
+    @property
     def guest_path(self) -> str:
         return reverse("review", args=[self.secret])
-
-    def guest_url(self, fallback_origin: str) -> str:
-        return (settings.PUBLIC_URL or fallback_origin.rstrip("/")) + self.guest_path
 
 
 class Selected(models.Model):

@@ -1,0 +1,23 @@
+from django import template
+from django.template import RequestContext
+
+from jobs.models import Asset
+from sumeboard.accounts.actor import Actor
+from sumeboard.review import addresses, feedback
+from sumeboard.review.models import Link
+
+register = template.Library()
+register.simple_tag(addresses.why_unreachable)
+
+
+@register.simple_tag(takes_context=True)
+def guest_url(context: RequestContext, link: Link) -> str:
+    return addresses.guest_url(link, context.request)
+
+
+@register.simple_tag(takes_context=True)
+def feedback_on(context: RequestContext, asset: Asset, loaded: object) -> feedback.Feedback:
+    """A page with many results loads their feedback at once, and passes each its own."""
+    if isinstance(loaded, feedback.Feedback) and loaded.asset == asset:
+        return loaded
+    return feedback.load(Actor.of(context.request), [asset])[asset.pk]
