@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.ops import seaweed
 from tests.site import Site
 
 
@@ -25,3 +26,11 @@ def site(prepared, tmp_path):
     site = Site(tmp_path)
     yield site
     site.stop()
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    if not seaweed.COMMAND:
+        pytest.skip("TEST_WEED_COMMAND names no S3 server")
+    with seaweed.serving(tmp_path_factory.mktemp("s3")) as server:
+        yield server

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from tests.site import until
+from tests.site import PASSWORD, until
 
 
 def processes():
@@ -40,8 +40,18 @@ def api(site, token):
         yield client
 
 
-def generate(client, prompt):
-    body = {"model": "doodle-flash", "input": {"prompt": prompt}}
+@contextmanager
+def signed_in(site, username):
+    with httpx.Client(base_url=site.url, trust_env=False, timeout=60) as browser:
+        browser.get("/sign-in/")
+        form = {"login": username, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        assert browser.post("/sign-in/", data=form).is_redirect
+        browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
+        yield browser
+
+
+def generate(client, prompt, model="doodle-flash", **inputs):
+    body = {"model": model, "input": {"prompt": prompt, **inputs}}
     response = client.post("/jobs", json=body, headers={"Idempotency-Key": uuid.uuid4().hex})
     assert response.status_code == 202, response.text
     return response.json()["id"]
@@ -53,3 +63,4 @@ def wait_for_delivery(client, ids):
 
     for job_id in ids:
         until(lambda job_id=job_id: delivered(client.get(f"/jobs/{job_id}").json()), "a job's files and cost")
+    return [file for job_id in ids for file in client.get(f"/jobs/{job_id}").json()["outputs"]]

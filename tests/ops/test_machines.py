@@ -1,15 +1,24 @@
 """Several launchers on one database: SQLite, or PostgreSQL when TEST_DATABASE_URL names a server."""
 
+import io
 import os
+import subprocess
+import sys
 import uuid
+import zipfile
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
+import httpx
 import psycopg
 import pytest
+from django.utils import timezone
 
-from tests.ops.helpers import api, charges, generate, refusal, wait_for_delivery
-from tests.site import Site, until
+from sumeboard.sandbox import API_KEY
+from tests.library.media import picture
+from tests.ops import seaweed
+from tests.ops.helpers import api, charges, generate, refusal, signed_in, wait_for_delivery
+from tests.site import Site, free_port, until
 
 
 @pytest.fixture
@@ -24,6 +33,17 @@ def shared(tmp_path):
         connection.execute(f"CREATE DATABASE {name}")
         yield common | {"DATABASE_URL": urlsplit(server)._replace(path=name).geturl()}
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def sume(tmp_path):
+    """The address of a sandbox that belongs to no machine."""
+    port = free_port()
+    with subprocess.Popen(
+        [sys.executable, "-m", "sumeboard.sandbox", f"--port={port}", f"--data={tmp_path}"]
+    ) as server:
+        yield f"http://127.0.0.1:{port}"
+        server.kill()
 
 
 def test_racing_clusters_migrate_once_and_charge_each_job_once(tmp_path, shared):
@@ -48,6 +68,54 @@ def test_racing_clusters_migrate_once_and_charge_each_job_once(tmp_path, shared)
     assert not any("Traceback" in machine.output() for machine in machines)
 
 
+def test_machines_that_share_only_a_database_and_a_bucket_are_one_site(s3, tmp_path, shared, sume):
+    folder = uuid.uuid4().hex
+    del shared["SUMEBOARD_DATA_DIR"]
+    shared |= {"SUMEBOARD_STORAGE_URL": s3.url(folder), "SUME_API_KEY": API_KEY, "SUME_API_BASE_URL": sume}
+    first, second, *workers = machines = [Site(tmp_path / f"machine-{number}", shared) for number in range(4)]
+    with ExitStack() as running:
+        for machine in machines:
+            running.callback(machine.launch("--only", "workers" if machine in workers else "web").stop)
+        for machine in machines:
+            machine.wait_until_ready()
+        first.create_administrator("producer")
+        client = running.enter_context(api(first, first.token("producer")))
+        browser = running.enter_context(signed_in(first, "producer"))
+        browser.base_url = second.url
+
+        photo = client.post("/uploads", files={"file": ("photo.png", picture())}).json()
+        jobs = [
+            generate(client, "a pan across the sea", "flipbook-mini", duration=2),
+            generate(client, "at night", "retouch-1", image_urls=[photo["handle"]]),
+            *(generate(client, f"take {number}") for number in range(4)),
+        ]
+        clip, image, *_ = outputs = wait_for_delivery(client, jobs)
+        assert len(httpx.get(f"{sume}/sandbox/charges", trust_env=False).json()) == 6
+
+        whole = client.get(clip["url"]).content
+        part = browser.get(f"/files/{clip['id']}/", headers={"Range": "bytes=1000-1999"})
+        assert (part.status_code, part.content) == (206, whole[1000:2000])
+        assert browser.get(f"/files/{image['id']}/preview/").content[8:12] == b"WEBP"
+        assert browser.get(f"/library/{image['id']}/jpeg/").content.startswith(b"\xff\xd8")
+        with zipfile.ZipFile(io.BytesIO(browser.get("/library/zip/").content)) as archive:
+            assert archive.read("manifest.csv").count(b'"included"') == len([photo, *outputs])
+
+        stored, day = s3.storage(f"{folder}/live"), f"{timezone.now():%Y/%m/%d}"
+        name = f"uploads/{day}/{photo['id']}.png"
+        assert stored.exists(name)
+        assert httpx.get(f"http://{s3.address}/board/{folder}/live/{name}", trust_env=False).status_code == 403
+        client.post("/library/trash", json={"ids": [photo["id"]]})
+        browser.post(f"/library/trash/empty/{photo['project']}/", data={"as_of": timezone.now().isoformat()})
+        assert stored.listdir(f"uploads/{day}") == ([], [])
+
+        said = second.manage("doctor")
+    for machine in machines:
+        said += machine.output()
+        assert not (machine.folder / "data/live/files").exists()
+    assert "Traceback" not in said
+    assert seaweed.SECRET not in said
+
+
 def test_a_machine_with_another_key_storage_or_mode_refuses_to_start(tmp_path, shared):
     first = Site(tmp_path, shared)
     first.manage("migrate")
@@ -58,4 +126,6 @@ def test_a_machine_with_another_key_storage_or_mode_refuses_to_start(tmp_path, s
 
     assert "SUMEBOARD_SECRET_KEY" in refusal_with("up --only workers", SUMEBOARD_SECRET_KEY="")
     assert "other storage" in refusal_with("up --only workers", SUMEBOARD_DATA_DIR=str(tmp_path / "elsewhere"))
+    nowhere = f"s3+http://key:secret@127.0.0.1:{free_port()}/board"
+    assert "Cannot use the file storage" in refusal_with("up --only workers", SUMEBOARD_STORAGE_URL=nowhere)
     assert "practice jobs" in refusal_with("qcluster", SUME_API_KEY="sume_live_example", SUME_API_BASE_URL=first.url)
