@@ -3,7 +3,7 @@ from __future__ import annotations
 import mimetypes
 import uuid
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from jobs.models.base import ProjectRows
+from jobs.models.catalogue import CatalogueModel
 from jobs.models.jobs import UNFINISHED, Job
 from sumeboard.accounts.models import Project, User
 
@@ -68,9 +69,13 @@ class Asset(models.Model):
         REJECTED = "rejected"
 
     uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
-    project = models.ForeignKey(Project, models.PROTECT, related_name="assets")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="assets", db_index=False)
     job = models.ForeignKey(Job, models.PROTECT, null=True, blank=True, related_name="assets")
-    user = models.ForeignKey(User, models.PROTECT, related_name="assets")
+    user = models.ForeignKey(User, models.PROTECT, related_name="assets", db_index=False)
+    # Its job's, so that an index can serve the library's filter.
+    model = models.ForeignKey(
+        CatalogueModel, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
     role = models.CharField(max_length=10, choices=Role, default=Role.OUTPUT)
     position = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
@@ -110,11 +115,18 @@ class Asset(models.Model):
         indexes = [
             models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False)),
             models.Index(fields=["project", "sha256"], name="asset_upload_twin", condition=Q(role="upload")),
-            # For the library's filters that few items pass.
+            # Holds what the library filters by, so that passing over an item does not read its row.
+            models.Index(
+                fields=["project", "id", "created_at", "content_type", "role", "trashed_at"], name="asset_library"
+            ),
+            # For the filters that few items pass.
+            models.Index(fields=["user", "project", "id"], name="asset_by_person"),
+            models.Index(fields=["model", "project", "id"], name="asset_by_model"),
+            models.Index(fields=["project", "id"], name="asset_flagged", condition=Q(flagged=True)),
             models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),
             models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
             models.Index(fields=["project", "verdict", "id"], name="asset_verdicts"),
-            models.Index(fields=["verdict", "job"], name="asset_picks"),
+            models.Index(fields=["verdict", "job"], name="asset_picks", condition=Q(verdict="picked")),
         ]
         constraints = [
             models.UniqueConstraint(fields=["job", "artifact_id"], name="one_asset_per_artifact"),
@@ -127,6 +139,11 @@ class Asset(models.Model):
 
     def __str__(self) -> str:
         return str(self.uuid)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding and self.job:
+            self.model_id = self.job.model_id
+        super().save(*args, **kwargs)
 
     @property
     def archived(self) -> bool:

@@ -77,7 +77,8 @@ class JobQuerySet(ProjectRows["Job"]):
         return self.filter(due_at__lte=timezone.now())
 
     def for_display(self) -> Self:
-        return self.select_related("model", "project", "user", "batch").defer("model__row").prefetch_related("assets")
+        joined = self.select_related("model", "project", "user", "batch", "token")
+        return joined.defer("model__row").prefetch_related("assets")
 
     def touch(self, **changes: Any) -> int:
         """Update these jobs in a way that open pages should show."""
@@ -89,11 +90,11 @@ class Job(models.Model):
 
     uuid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="jobs")
-    batch = models.ForeignKey(Batch, models.PROTECT, null=True, blank=True, related_name="jobs")
-    project = models.ForeignKey(Project, models.PROTECT, related_name="jobs")
-    user = models.ForeignKey(User, models.PROTECT, related_name="jobs")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, blank=True, related_name="jobs", db_index=False)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="jobs", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="jobs", db_index=False)
     token = models.ForeignKey(Token, models.PROTECT, null=True, blank=True, related_name="jobs")
-    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="jobs")
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=10, choices=[("image", "Image"), ("video", "Video")])
     input = models.JSONField()
     prompt = models.TextField(blank=True)
@@ -146,6 +147,16 @@ class Job(models.Model):
             models.Index(fields=["due_at"], name="job_due", condition=Q(due_at__isnull=False)),
             models.Index(fields=["project", "submission"], name="job_board", condition=Q(batch=None)),
             models.Index(fields=["project", "user", "submission"], name="job_own_board", condition=Q(batch=None)),
+            # Lists go by id. What follows it here lets them filter and count without reading rows.
+            models.Index(fields=["project", "id", "kind", "created_at"], name="job_by_project"),
+            models.Index(fields=["status", "id", "project"], name="job_by_status"),
+            models.Index(fields=["user", "project", "id"], name="job_by_person"),
+            models.Index(fields=["model", "project", "id"], name="job_by_model"),
+            models.Index(
+                fields=["batch", "project", "id", "status", "cost_micros", "reserved_micros"],
+                name="job_by_batch",
+                condition=Q(batch__isnull=False),
+            ),
             models.Index(fields=["id"], name="job_unconfirmed", condition=Q(cost_is_estimate=True)),
         ]
         constraints = [

@@ -77,7 +77,7 @@ class LedgerEntry(models.Model):
     micros = models.BigIntegerField()
     day = models.DateField(help_text="When the job was ordered, in the site's time zone. Budgets and reports use this.")
     at = models.DateTimeField(default=timezone.now, help_text="When this entry was written.")
-    project = models.ForeignKey(Project, models.PROTECT, related_name="entries", db_index=False)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="entries")
     user = models.ForeignKey(User, models.PROTECT, related_name="entries", db_index=False)
     token = models.ForeignKey(Token, models.PROTECT, null=True, related_name="entries", db_index=False)
     model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="entries", db_index=False)
@@ -88,8 +88,9 @@ class LedgerEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "ledger"
-        # Each holds the amount too, so that budgets and reports are read from the index alone.
         indexes = [
+            models.Index(fields=["id"], name="ledger_corrections", condition=Q(kind=Kind.CORRECTION.value)),
+            # Each holds the amount too, so that budgets and reports are read from the index alone.
             models.Index(fields=["day", "project", "user", "model", "kind", "micros"], name="ledger_by_day"),
             models.Index(fields=["project", "day", "user", "model", "kind", "micros"], name="ledger_by_project"),
             models.Index(fields=["user", "day", "micros"], name="ledger_by_user"),
