@@ -28,8 +28,11 @@ HANDLE = re.compile(HANDLE_PREFIX + r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 
 
-def validate(spec: ModelSpec, input: Mapping[str, Any]) -> dict[str, Any]:
-    """The input to store and send, nested as Sume wants it, with nothing added. Raises Invalid naming each fault."""
+def validate(spec: ModelSpec, input: Mapping[str, Any], *, partial: bool = False) -> dict[str, Any]:
+    """The input to store and send, nested as Sume wants it, with nothing added. Raises Invalid naming each fault.
+
+    A `partial` input, such as a preset's, may lack what a job needs.
+    """
     given = list(islice(_flatten(input, spec.groups), MAX_FIELDS + 1))
     if len(given) > MAX_FIELDS:
         raise Invalid({"input": f"Give at most {MAX_FIELDS} fields."})
@@ -46,7 +49,9 @@ def validate(spec: ModelSpec, input: Mapping[str, Any]) -> dict[str, Any]:
             faults[name] = fault
         values[name] = value
 
-    if faults := faults | dict(_faults_between_fields(spec, values)):
+    if not partial:
+        faults |= _lacking(spec, values)
+    if faults := faults | dict(_given_twice(spec, values)):
         raise Invalid(faults)
     return _nest(values)
 
@@ -86,7 +91,7 @@ def _not_taken(spec: ModelSpec, name: str) -> str:
     return f"{spec.name} does not take this. It takes {', '.join(field.name for field in spec.fields)}."
 
 
-def _faults_between_fields(spec: ModelSpec, values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _lacking(spec: ModelSpec, values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if spec.sources and not any(name in values for name in spec.sources):
         yield spec.sources[0], f"{spec.name} needs one of {', '.join(spec.sources)}."
     for field in spec.fields:
@@ -94,6 +99,9 @@ def _faults_between_fields(spec: ModelSpec, values: Mapping[str, Any]) -> Iterat
             yield field.name, _missing(field)
     if "end_image_url" in values and "end_image_url" in spec.accepted and "image_url" not in values:
         yield "end_image_url", "A last frame needs a first frame (image_url)."
+
+
+def _given_twice(spec: ModelSpec, values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for group in spec.groups.intersection(values):
         if any(name.startswith(f"{group}.") for name in values):
             yield group, "Give this only once."

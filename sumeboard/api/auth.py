@@ -3,6 +3,8 @@ from ninja.security import HttpBearer
 
 from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.accounts.actor import Actor
+from sumeboard.accounts.rate_limit import count_request
+from sumeboard.api.reading import measure_body
 from sumeboard.web.problems import Forbidden
 
 READING_METHODS = {"GET", "HEAD"}
@@ -21,8 +23,13 @@ class BearerToken(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
         actor = authenticate_token(token)
-        if actor and actor.read_only and not _only_reads(request):
+        if not (actor and actor.token):
+            return None
+        count_request(actor.token)
+        if actor.read_only and not _only_reads(request):
             raise Forbidden("This token may only read.", code="read_only_token")
+        # Here, so that nobody without a token has a body read.
+        measure_body(request)
         return actor
 
 

@@ -1,17 +1,20 @@
 """Every refusal, whoever makes it, has one shape: `{"error": {"code", "message", "fields"?}}`."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.views.decorators.csrf import csrf_exempt
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
+from jobs.actions.validate import UNSTORABLE
+from sumeboard.accounts.rate_limit import RateLimited
 from sumeboard.web.problems import Invalid, Problem
 
 logger = logging.getLogger(__name__)
@@ -30,8 +33,21 @@ class Refusal(BaseModel):
     error: Error
 
 
+# For each status: what it means, and a code and message as an example.
+MEANINGS = {
+    400: ("Malformed JSON, or no `Idempotency-Key`.", "malformed_json", "The body is not valid JSON."),
+    401: ("The token is missing, wrong, expired or revoked.", "unauthorized", "Send a working token."),
+    403: ("Your role or your token does not allow it.", "read_only_token", "This token may only read."),
+    404: ("It does not exist, or is not yours to see.", "not_found", "There is no such job."),
+    409: ("It conflicts with a key, a limit, a budget or the state of things.", "too_late", "Too late to cancel."),
+    413: ("The body is over the limit.", "body_too_large", "The body is too large."),
+    422: ("Bad input. Nothing was stored.", "invalid_input", "model: Sume has no such model."),
+    429: ("The token is over its rate limit. Nothing was done.", "rate_limited", "Send this one again in 12 s."),
+    500: ("Sumeboard failed. Try again, with the same key.", "internal_error", "Sumeboard failed."),
+    503: ("Something that it needs is down. Try again, with the same key.", "unavailable", "Try again shortly."),
+}
 # For an operation's `response`, so that OpenAPI describes its refusals.
-REFUSALS: dict[object, type[BaseModel]] = {frozenset({400, 401, 403, 404, 409, 413, 422}): Refusal}
+REFUSALS: dict[object, type[BaseModel]] = {frozenset(MEANINGS): Refusal}
 
 
 def refuse(status: int, code: str, message: str, fields: Mapping[str, str] | None = None) -> HttpResponse:
@@ -42,32 +58,43 @@ def refuse(status: int, code: str, message: str, fields: Mapping[str, str] | Non
 def present(request: HttpRequest, exception: object) -> HttpResponse:
     """The answer to any exception that an operation raised."""
     match exception:
+        case RateLimited():
+            response = refuse(exception.status, exception.code, exception.message)
+            response["Retry-After"] = exception.retry_after
+            return response
         case Problem():
             return refuse(exception.status, exception.code, exception.message, exception.fields)
         case ValidationError():
-            faults = {_field_name(error["loc"]): f"{error['msg']}." for error in exception.errors[:MAX_FAULTS]}
+            faults = {_field_at(error["loc"]): f"{error['msg']}." for error in exception.errors[:MAX_FAULTS]}
             return present(request, Invalid(faults))
         case AuthenticationError():
             response = refuse(401, "unauthorized", "Send a working token as “Authorization: Bearer <token>”.")
             response["WWW-Authenticate"] = "Bearer"
             return response
-        case HttpError(__cause__=ValueError() | RecursionError() as cause):  # How ninja reports its parser's failure.
+        case HttpError(__cause__=Problem() as problem):  # How ninja reports its parser's failure.
+            return present(request, problem)
+        case HttpError(__cause__=ValueError() | RecursionError() as cause):
             return refuse(400, "malformed_json", "The body is not valid JSON.", {"body": str(cause)})
         case RequestDataTooBig():
             fault = f"Send at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
             return refuse(413, "body_too_large", f"The body is too large. {fault}", {"body": fault})
-        case SuspiciousOperation():
-            return refuse(400, "bad_request", "The request's headers or query could not be read.")
+        case SuspiciousOperation() | BadRequest() | MultiPartParserError():
+            return refuse(400, "bad_request", "The request's headers, query or form could not be read.")
     logger.exception("%s %s failed", request.method, request.path)
     return refuse(500, "internal_error", "Sumeboard failed. It is safe to send the same request again, with its key.")
 
 
-def _field_name(location: tuple[str | int, ...]) -> str:
+def field_name(path: Iterable[str | int]) -> str:
+    """Safe to repeat, whatever the caller wrote."""
+    return UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", ".".join(map(str, path))[:MAX_SHOWN_NAME])
+
+
+def _field_at(location: tuple[str | int, ...]) -> str:
     """`("body", "argument", "jobs", 0, "model")` is `jobs.0.model`, and `("query", "limit")` is `limit`."""
     source, *path = location
     # A body's path starts with the operation's argument. Other sources are flat, so their last name is the field.
     names = path[1:] if source == "body" else [part for part in path if isinstance(part, str)][-1:]
-    return ".".join(map(str, names))[:MAX_SHOWN_NAME] or str(source)
+    return field_name(names) or str(source)
 
 
 @csrf_exempt
@@ -75,13 +102,11 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
     return refuse(404, "not_found", "The API has no such route. They are listed at /api/v1/docs.")
 
 
-def explain_http_faults(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """ninja answers a wrong method in plain text, and Django takes a chunked body for an empty one."""
+def explain_wrong_method(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """ninja answers a wrong method in plain text."""
 
     @wraps(view)
     def explained(request: HttpRequest, **path: Any) -> HttpResponse:
-        if "Transfer-Encoding" in request.headers:
-            return refuse(411, "length_required", "Send the body with a Content-Length, not in chunks.")
         response = view(request, **path)
         if isinstance(response, HttpResponseNotAllowed):
             allowed = response["Allow"]

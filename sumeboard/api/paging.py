@@ -1,13 +1,11 @@
-"""Keyset paging, newest first: a page costs the same at any depth, and new rows never shift it."""
+"""Every list is paged the same way. Stored rows go by key, so a page costs the same at any depth and never shifts."""
 
+from collections.abc import Sequence
 from typing import Generic, TypeVar
-from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from ninja import Schema
 from pydantic import BaseModel, Field
-
-from sumeboard.web.problems import Invalid
 
 M = TypeVar("M", bound=Model)
 Item = TypeVar("Item")
@@ -20,16 +18,22 @@ class Page(BaseModel, Generic[Item]):
 
 class Paging(Schema):
     limit: int = Field(50, ge=1, le=200)
-    cursor: UUID | None = Field(None, description="The `next_cursor` of the page before.")
+    cursor: str | None = Field(None, pattern=r"^[0-9]{1,18}$", description="The `next_cursor` of the page before.")
 
-    def cut(self, rows: QuerySet[M]) -> tuple[list[M], str | None]:
+    @property
+    def position(self) -> int:
+        """Zero for the first page."""
+        return int(self.cursor or 0)
+
+    def cut(self, rows: QuerySet[M], *, oldest_first: bool = False) -> tuple[list[M], str | None]:
         """One page of `rows`, and the cursor that follows it."""
-        if self.cursor:
-            # Not from `rows`: that row may have left the filter since, as when a job ends.
-            last = rows.model._default_manager.filter(uuid=self.cursor).values_list("pk", flat=True).first()
-            if last is None:
-                raise Invalid({"cursor": "Give the next_cursor of an earlier page."})
-            rows = rows.filter(pk__lt=last)
-        found = list(rows.order_by("-pk")[: self.limit + 1])
+        if self.position:
+            rows = rows.filter(pk__gt=self.position) if oldest_first else rows.filter(pk__lt=self.position)
+        found = list(rows.order_by("pk" if oldest_first else "-pk")[: self.limit + 1])
         page = found[: self.limit]
-        return page, str(page[-1].serializable_value("uuid")) if len(found) > self.limit else None
+        return page, str(page[-1].pk) if len(found) > self.limit else None
+
+    def cut_list(self, items: Sequence[Item]) -> tuple[Sequence[Item], str | None]:
+        """The same, for what is worked out whole and has an order of its own."""
+        end = self.position + self.limit
+        return items[self.position : end], str(end) if end < len(items) else None

@@ -8,15 +8,37 @@ from uuid import UUID
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, Strict, WithJsonSchema
 
 from jobs import money, wording
 from jobs.models import Asset, Job, Status
 
-Dollars = Annotated[Decimal, PlainSerializer(lambda amount: f"{amount:f}", return_type=str), Field(examples=["0.06"])]
-# Bounded, because a number past the column's range or a NUL would be the database's error instead of ours.
-Id = Annotated[int, Field(ge=1, lt=2**63)]
-Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+Dollars = Annotated[
+    Decimal,
+    PlainSerializer(lambda amount: f"{amount:f}"),
+    WithJsonSchema({"type": "string", "pattern": r"^-?[0-9]+\.[0-9]{2,6}$", "examples": ["0.06"]}),
+]
+# Bounded, because a number past the column's range would be the database's error instead of ours.
+Id = Annotated[int, Field(ge=1, lt=2**53)]
+# In a body, where `true` and `"1"` are not ids.
+StrictId = Annotated[Id, Strict()]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+AN_ID = "0b6f1c1e-5d0a-4c53-9a55-3f7d2f8e6c41"
+
+
+def example(**members: Any) -> dict[str, Any]:
+    """For a schema's `json_schema_extra`."""
+    return {"examples": [members]}
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def dollars(micros: int | None) -> Decimal | None:
+    return None if micros is None else money.as_decimal(micros)
 
 
 class Body(BaseModel):
@@ -25,9 +47,14 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Changed(BaseModel):
+    count: int
+
+
 class Output(BaseModel):
     id: UUID
     url: str = Field(description="Works with the same token, and honours `Range`.")
+    handle: str = Field(description="Put it in a job's `input`, wherever Sume takes a URL.")
     content_type: str
     archived: bool = Field(description="Whether Sumeboard has its own copy yet.")
     removed: bool = Field(description="Whether it was deleted when the trash was emptied.")
@@ -38,10 +65,10 @@ class Output(BaseModel):
 
     @classmethod
     def of(cls, asset: Asset, request: HttpRequest) -> Self:
-        path = reverse("api:file", args=[asset.uuid])
         return cls(
             id=asset.uuid,
-            url=settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path),
+            url=absolute(request, reverse("api:file", args=[asset.uuid])),
+            handle=asset.handle,
             content_type=asset.content_type,
             archived=asset.archived,
             removed=asset.purged_at is not None,
@@ -57,9 +84,28 @@ class JobError(BaseModel):
     message: str
 
 
-class JobOut(BaseModel):
-    model_config = ConfigDict(title="Job")
+AN_ORDER = {"model": "aurora-2", "input": {"prompt": "Two kites over the sea"}}
+A_WAITING_JOB = example(
+    id=AN_ID,
+    status="waiting",
+    terminal=False,
+    canceling=False,
+    **AN_ORDER,
+    project=1,
+    batch=None,
+    user="designer",
+    sume_job_id=None,
+    quote_usd="0.06",
+    cost_usd=None,
+    error=None,
+    next_poll_after_seconds=2,
+    outputs=[],
+    created_at="2027-01-04T09:30:00Z",
+    ended_at=None,
+)
 
+
+class JobOut(BaseModel, title="Job", json_schema_extra=A_WAITING_JOB):
     id: UUID
     status: Status
     terminal: bool
@@ -92,18 +138,14 @@ class JobOut(BaseModel):
             batch=job.batch.uuid if job.batch else None,
             user=job.user.username,
             sume_job_id=job.sume_job_id,
-            quote_usd=_dollars(job.quote_micros),
-            cost_usd=_dollars(job.cost_micros),
+            quote_usd=dollars(job.quote_micros),
+            cost_usd=dollars(job.cost_micros),
             error=JobError(code=job.error_code, message=wording.error_message(job)) if job.error_code else None,
             next_poll_after_seconds=_next_poll(job),
             outputs=[Output.of(asset, request) for asset in job.outputs],
             created_at=job.created_at,
             ended_at=job.ended_at,
         )
-
-
-def _dollars(micros: int | None) -> Decimal | None:
-    return None if micros is None else money.as_decimal(micros)
 
 
 def _next_poll(job: Job) -> int | None:

@@ -6,7 +6,7 @@ from sumeboard.api.api import api
 routes, application, namespace = api.urls
 for route in routes:
     if isinstance(route, URLPattern):
-        route.callback = errors.explain_http_faults(route.callback)
+        route.callback = errors.explain_wrong_method(route.callback)
 
 urlpatterns = [
     path("", (routes, application, namespace)),

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from uuid import UUID
 
 from django.db import models
 
@@ -10,7 +9,6 @@ from jobs.models import Job
 from sumeboard.accounts.actor import Actor
 from sumeboard.spend.reports import SUMS, of_picked_jobs, of_unconfirmed_jobs
 from sumeboard.spend.scopes import Scope
-from sumeboard.web.problems import Invalid
 
 
 class Only(models.TextChoices):
@@ -35,14 +33,12 @@ class Line:
 
 
 def jobs_behind(
-    actor: Actor, scope: Scope, *, only: Only | None, cursor: UUID | None, limit: int
-) -> tuple[list[Line], UUID | None]:
+    actor: Actor, scope: Scope, *, only: Only | None, cursor: int | None, limit: int
+) -> tuple[list[Line], int | None]:
     """One page, newest first, and the cursor of the next. Jobs that add nothing to the figure are left out."""
     entries = scope.entries(actor)
     if cursor:
-        if not (last := Job.objects.filter(uuid=cursor).values_list("pk", flat=True).first()):
-            raise Invalid({"cursor": "Give the next_cursor of an earlier page."})
-        entries = entries.filter(job__lt=last)
+        entries = entries.filter(job__lt=cursor)
     if only == Only.UNCONFIRMED:
         entries = of_unconfirmed_jobs(entries)
     elif only == Only.PICKED:
@@ -57,4 +53,4 @@ def jobs_behind(
         Line(by_id[job_id], day, spent, reserved, is_member=by_id[job_id].project_id in joined)
         for job_id, day, spent, reserved in found[:limit]
     ]
-    return lines, lines[-1].job.uuid if len(found) > limit else None
+    return lines, lines[-1].job.pk if len(found) > limit else None

@@ -20,6 +20,9 @@ class Api:
         headers = {"Idempotency-Key": uuid.uuid4().hex if key is None else key}
         return self.client.post(f"/api/v1{path}", body, "application/json", headers=headers)
 
+    def send(self, method, path, body=""):
+        return getattr(self.client, method.lower())(f"/api/v1{path}", body, "application/json")
+
 
 @pytest.fixture
 def api(creator):

@@ -8,10 +8,10 @@ def test_a_comment_is_added_once_listed_and_deleted(api, creator):
     path = f"/files/{upload(creator).uuid}/comments"
     added, again = api.post(path, {"text": "Warmer"}), api.post(path, {"text": "Warmer"})
     assert (added.status_code, added.json()["user"], again.json()) == (201, "designer", added.json())
-    assert api.get(path).json() == {"items": [added.json()]}
+    assert api.get(path).json()["items"] == [added.json()]
     assert list(api.post(path, {"text": " "}).json()["error"]["fields"]) == ["text"]
     assert api.client.delete(f"/api/v1/comments/{added.json()['id']}").status_code == 204
-    assert api.get(path).json() == {"items": []}
+    assert api.get(path).json()["items"] == []
     assert api.client.delete(f"/api/v1/comments/{2**70}").status_code == 404
 
 

@@ -53,11 +53,6 @@ def test_a_viewer_cannot_spend(member):
     assert not Job.objects.exists()
 
 
-def test_a_chunked_body_is_not_mistaken_for_none(api):
-    response = api.client.post("/api/v1/jobs", "", "application/json", headers={"Transfer-Encoding": "chunked"})
-    assert (response.status_code, response.json()["error"]["code"]) == (411, "length_required")
-
-
 def nested(depth):
     return '{"model": "aurora-2", "input": {"prompt": ' + "[" * depth + "]" * depth + "}}"
 

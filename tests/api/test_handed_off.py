@@ -9,9 +9,13 @@ import pytest
 
 from jobs.actions import wait
 from jobs.actions.cancel import cancel
+from jobs.models import Job
 from sumeboard.accounts.models import Membership, Project
+from sumeboard.api import reading
 from sumeboard.asgi import THREADS, application
+from sumeboard.library.views import uploads
 from tests.api.conftest import Api
+from tests.library.media import picture
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -97,3 +101,33 @@ def test_an_output_is_served_whole_or_in_part_to_its_project_alone(site, api, me
     outsider = Api(member("outsider", project=Project.objects.create(name="Autumn")))
     assert outsider.get(f"/files/{output['id']}").status_code == 404
     assert api.client.get(output["url"], headers={"Authorization": ""}).status_code == 401
+
+
+async def in_chunks(content, times=1):
+    for _ in range(times):
+        for start in range(0, len(content), 50_000):
+            yield content[start : start + 50_000]
+
+
+def test_a_chunked_body_is_read_up_to_the_limit(site, catalogue):
+    def send(content):
+        return asyncio.run(site.post("/jobs", content=content, headers={"Idempotency-Key": "first"}))
+
+    created = send(in_chunks(b'{"model": "aurora-2", "input": {"prompt": "a kite"}}'))
+    assert (created.request.headers["Transfer-Encoding"], created.status_code) == ("chunked", 202)
+    assert send(in_chunks(b" " * 50_000, times=10**9)).json()["error"]["code"] == "body_too_large"
+    assert Job.objects.get().prompt == "a kite"
+
+
+def test_a_chunked_upload_is_read_up_to_the_limit(site, monkeypatch):
+    form = httpx.Request("POST", "/", files={"file": ("kite.png", picture())})
+
+    def send(content):
+        return asyncio.run(
+            site.post("/uploads", content=content, headers={"Content-Type": form.headers["Content-Type"]})
+        )
+
+    assert send(in_chunks(form.read())).json()["name"] == "kite.png"
+    for module in (reading, uploads):
+        monkeypatch.setattr(module, "MOST_REQUEST_BYTES", 100_000)
+    assert send(in_chunks(b" " * 50_000, times=10**9)).status_code == 413

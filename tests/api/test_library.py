@@ -26,7 +26,7 @@ def test_culls_collects_and_trashes(api, creator):
     body, only_it = {"ids": ids(item)}, [str(item.uuid)]
 
     assert api.post("/library/verdict", body | {"verdict": "picked"}).json() == {"count": 1}
-    [look] = api.post("/collections", body | {"name": "Look A"}).json()["items"]
+    [look] = api.post("/collections", body | {"name": "Look A"}).json()["collections"]
     api.post("/library/trash", body)
     assert (listed(api, status="trashed"), listed(api, verdict="picked")) == (only_it, [])
 

@@ -48,7 +48,8 @@ def test_members(manager, creator, project):
     path = f"/{project.pk}/members"
     assert [each["username"] for each in call(creator, "GET", path).json()["items"]] == ["designer"]
     assert call(creator, "PUT", f"{path}/designer", role="manager").status_code == 403
-    listed = call(manager, "PUT", f"{path}/designer", role="viewer").json()["items"]
-    assert [(each["username"], each["role"]) for each in listed] == [("producer", "manager"), ("designer", "viewer")]
-    assert len(call(manager, "DELETE", f"{path}/designer").json()["items"]) == 1
+    assert call(manager, "PUT", f"{path}/designer", role="viewer").json()["role"] == "viewer"
+    listed = call(manager, "GET", path).json()["items"]
+    assert {each["username"]: each["role"] for each in listed} == {"producer": "manager", "designer": "viewer"}
+    assert call(manager, "DELETE", f"{path}/designer").status_code == 204
     assert call(creator, "GET", path).status_code == 404

@@ -37,15 +37,7 @@ def test_another_projects_job_does_not_exist(api, member, make_job):
 
 def test_models_say_what_they_take(api, catalogue):
     models = {model["id"]: model for model in api.get("/models").json()["items"]}
-    assert "prompt" in [field["name"] for field in models["aurora-2"]["fields"]]
-
-
-def test_openapi_asks_for_a_key_on_creates(api):
-    paths = api.get("/openapi.json").json()["paths"]
-    for path in ("/api/v1/jobs", "/api/v1/batches"):
-        assert [(each["name"], each["required"]) for each in paths[path]["post"]["parameters"]] == [
-            ("Idempotency-Key", True)
-        ]
+    assert "prompt" in models["aurora-2"]["input_schema"]["required"]
 
 
 @pytest.mark.parametrize(

@@ -25,11 +25,11 @@ def test_rows_are_fixed_piloted_and_then_run_once(api, engine, sandbox):
     assert api.post(f"{path}/confirm", {}, key="").json()["error"]["code"] == "idempotency_key_required"
     api.post(f"{path}/confirm", {"pilot": 1})
     assert api.get(f"{path}/preview").json()["jobs_to_make"] == 1
-    first, repeat = (api.post(f"{path}/confirm", {"max_usd": "0.04"}, key="rest").json() for _ in range(2))
+    first, repeat = (api.post(f"{path}/confirm", {"max_usd": "0.04"}, key="rest") for _ in range(2))
     engine.finish()
 
-    assert first == repeat
-    assert api.get(f"/batches/{first['batch']}").status_code == 200
+    assert (first.status_code, repeat.status_code, first.json()) == (202, 200, repeat.json())
+    assert api.get(f"/batches/{first.json()['batch']}").status_code == 200
     assert sorted(charge.prompt for charge in sandbox.charges()) == ["jug on ink linen", "mug, large on sage linen"]
     assert change(api, path, takes=2).json()["error"]["code"] == "version_was_run"
     assert api.post(f"{path}/revise").json()["number"] is None
@@ -40,7 +40,8 @@ def test_an_uploaded_sheet_takes_a_recipe_and_can_be_discarded(api):
     path = f"/sheets/{made['id']}"
     change(api, path, **RECIPE)
 
-    rows = api.get(f"{path}/preview", {"offset": 2}).json()["rows"]
+    cursor = api.get(f"{path}/preview", {"limit": 2}).json()["next_cursor"]
+    rows = api.get(f"{path}/preview", {"cursor": cursor}).json()["items"]
     assert (made["name"], [row["prompt"] for row in rows]) == ("Spring", ["platter on slate linen"])
     assert api.client.delete(f"/api/v1{path}").status_code == 204
     assert api.get(path).status_code == 404

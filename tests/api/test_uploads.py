@@ -40,7 +40,7 @@ def test_the_limit_is_the_uploads_own_and_not_that_of_json(api, settings):
     [
         (lambda: {"file": uploaded(b"")}, "unusable_file", "“photo.png” is empty."),
         (lambda: {"file": "https://example.com/a.png"}, "invalid_input", "file:"),
-        (lambda: {"file": [uploaded(), uploaded()]}, "invalid_input", "one file at a time"),
+        (lambda: {"file": [uploaded(), uploaded()]}, "invalid_input", "only once"),
         (lambda: {"file": uploaded(), "seconds": "nan"}, "invalid_input", "seconds:"),
         (lambda: {"file": uploaded(), "project": "General"}, "invalid_input", "project:"),
     ],

@@ -1,33 +1,36 @@
 """Following, steering and delivering batches. `POST /batches`, which makes one, is with the jobs."""
 
 from datetime import datetime
+from itertools import islice
 from typing import Annotated, Self
 from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Query, Router, Schema, Status
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from jobs import money
 from jobs.actions import batches as control
-from jobs.actions.quote import MOST_JOBS
-from jobs.models import Batch
+from jobs.models import Asset, Batch
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.filters import WhoAndWhen
+from sumeboard.api.openapi import sends
 from sumeboard.api.paging import Page, Paging
-from sumeboard.api.resources.jobs.creating import KEY_HEADER, TAKES_KEY, BatchOut, Limit
+from sumeboard.api.paying import TAKES_KEY, Capped, payment, started
+from sumeboard.api.resources.jobs.creating import BATCH_STARTED, BatchOut
 from sumeboard.api.resources.jobs.routing import router as jobs_router
-from sumeboard.api.schemas import Body, Dollars, Id, JobOut, Name, Output
+from sumeboard.api.schemas import AN_ID, Body, Dollars, JobOut, Name, Output, dollars, example
 from sumeboard.library.conversion import Format
 from sumeboard.sheets.actions import delivery, redo, running
-from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.places import Place
 from sumeboard.sheets.progress import Progress, causes_of_failure, progress_of
 
 router = Router(tags=["Batches"])
 
 Number = Annotated[int, Field(ge=1, lt=2**31)]
-CELLS_PER_PAGE = 200
+# More than a row can have, so that a cell's row and column make one number for a cursor.
+COLUMNS = 1_000_000
 
 
 class BatchProgress(BaseModel):
@@ -72,43 +75,51 @@ class BatchDetail(BatchProgress):
     failures: list[Failure]
 
 
-class Take(Output):
-    verdict: str | None
+class CellTake(Output):
+    verdict: Asset.Verdict | None
 
 
-class CellOut(BaseModel):
-    model_config = ConfigDict(title="Cell")
-
+class CellOut(BaseModel, title="Cell"):
     row: int
     column: int
     row_name: str
     variant: str
     words: dict[str, str]
     job: JobOut | None = Field(description="Its latest job. Null if it has not been run.")
-    takes: list[Take] = Field(description="That job's outputs, or the retouched upload that stands for them.")
-
-
-class BatchQuery(Paging):
-    project: Id | None = None
+    takes: list[CellTake] = Field(description="That job's outputs, or the retouched upload that stands for them.")
 
 
 class CellQuery(Schema):
-    version: Number | None = None
-    cursor: int = Field(0, ge=0, le=MOST_JOBS, description="The `next_cursor` of the page before.")
+    version: Number | None = Field(None, description="By default, the current one.")
 
 
-class Again(Body):
+class Redoing(Capped, json_schema_extra=example(prompt="{prompt}, in warmer light", max_usd="2.50")):
     prompt: str = Field("", max_length=20_000, description="May use a cell's words, and `{prompt}` for its last one.")
     model: Name | None = None
-    max_usd: Limit | None = Field(None, description="Refuse if the total price is higher, or unknown.")
 
 
-class Retry(Again):
+class Retrying(Redoing):
     cause: Name | None = Field(None, description="Only failures with this `code`.")
 
 
-class DeliveryQuery(Schema):
-    version: Number | None = None
+class RedoQuery(Schema):
+    which: redo.Which = Field(description="`failed` for a retry, `rejected` for a redo.")
+    cause: Name | None = Field(None, description="Only failures with this `code`.")
+    model: Name | None = None
+
+
+class RedoQuote(BaseModel):
+    jobs_to_make: int
+    total_usd: Dollars | None = Field(description="Null if Sume gave no price.")
+    left_out: list[str] = Field(description="Settings that the new model does not take.")
+
+
+class Retouch(Body, json_schema_extra=example(job=AN_ID, upload=AN_ID)):
+    job: UUID = Field(description="The cell's latest job.")
+    upload: UUID | None = Field(description="An upload that is a `version_of` its result. Null for the result itself.")
+
+
+class DeliveryQuery(CellQuery):
     pattern: str | None = Field(None, examples=["{sku}_{ratio}"])
     format: Format | None = Field(None, description="For every ratio that `ratio` gives no format.")
     ratio: list[Annotated[str, Field(pattern=r"^[^,]*,(png|jpeg)?,[^,]*$")]] = Field(
@@ -121,13 +132,12 @@ class Picked(BaseModel):
 
 
 DETAIL = {200: BatchDetail, **REFUSALS}
-STARTED = {202: BatchOut, 200: BatchOut, **REFUSALS}
 
 
 @jobs_router.get("/batches", response={200: Page[BatchProgress], **REFUSALS}, summary="List batches", tags=["Batches"])
-def list_batches(request: ApiRequest, query: Query[BatchQuery]) -> Page[BatchProgress]:
+def list_batches(request: ApiRequest, filters: Query[WhoAndWhen], paging: Query[Paging]) -> Page[BatchProgress]:
     batches = Batch.objects.visible_to(request.auth).select_related("user")
-    found, cursor = query.cut(batches.filter(project=query.project) if query.project else batches)
+    found, cursor = paging.cut(batches.filter(filters.condition()))
     progress = progress_of(found)
     return Page(items=[BatchProgress.of(batch, progress[batch.pk]) for batch in found], next_cursor=cursor)
 
@@ -141,12 +151,16 @@ def get_batch(request: ApiRequest, id: UUID) -> BatchDetail:
 
 
 @router.get("/batches/{uuid:id}/cells", response={200: Page[CellOut], **REFUSALS}, summary="List a batch's cells")
-def list_cells(request: ApiRequest, id: UUID, query: Query[CellQuery]) -> Page[CellOut]:
-    """In order, and in whole rows."""
-    places = running.find_places(request.auth, id, query.version)
-    rows, size = [row for row in places.rows() if row >= query.cursor], places.rows_holding(CELLS_PER_PAGE)
-    cells = [_cell(place, request) for place in places.in_rows(rows[:size])]
-    return Page(items=cells, next_cursor=str(rows[size]) if rows[size:] else None)
+def list_cells(request: ApiRequest, id: UUID, query: Query[CellQuery], paging: Query[Paging]) -> Page[CellOut]:
+    """By row, and then by column."""
+    places, start = running.find_places(request.auth, id, query.version), divmod(paging.position, COLUMNS)
+    rows = [row for row in places.rows() if row >= start[0]]
+    # Rows can be short, so as many are read at a time as should fill the page.
+    size = places.rows_holding(paging.limit) + 2
+    read = (place for first in range(0, len(rows), size) for place in places.in_rows(rows[first : first + size]))
+    found = list(islice((place for place in read if (place.row, place.column) >= start), paging.limit + 1))
+    cursor = str(found[-1].row * COLUMNS + found[-1].column) if len(found) > paging.limit else None
+    return Page(items=[_cell(place, request) for place in found[: paging.limit]], next_cursor=cursor)
 
 
 @router.post("/batches/{uuid:id}/pause", response=DETAIL, summary="Pause what has not started")
@@ -172,17 +186,35 @@ def pick_batch(request: ApiRequest, id: UUID) -> Picked:
     return Picked(picked=running.pick_all_not_rejected(request.auth, id))
 
 
-@router.post("/batches/{uuid:id}/retry", response=STARTED, summary="Retry failed cells", openapi_extra=TAKES_KEY)
-def retry_batch(request: ApiRequest, id: UUID, body: Retry) -> Status[BatchOut]:
+@router.post("/batches/{uuid:id}/retouch", response={204: None, **REFUSALS}, summary="Make an upload a cell's take")
+def retouch_cell(request: ApiRequest, id: UUID, body: Retouch) -> Status[None]:
+    running.choose_take(request.auth, id, body.job, body.upload)
+    return Status(204, None)
+
+
+@router.get("/batches/{uuid:id}/quote", response={200: RedoQuote, **REFUSALS}, summary="Price a retry or a redo")
+def quote_redo(request: ApiRequest, id: UUID, query: Query[RedoQuery]) -> RedoQuote:
+    wanted = redo.Redo(query.which, cause=query.cause or "", model=query.model or "")
+    offer = redo.offer(request.auth, running.find_places(request.auth, id), wanted)
+    return RedoQuote(jobs_to_make=len(offer.orders), total_usd=dollars(offer.micros), left_out=offer.left_out)
+
+
+@router.post("/batches/{uuid:id}/retry", response=BATCH_STARTED, summary="Retry failed cells", openapi_extra=TAKES_KEY)
+def retry_batch(request: ApiRequest, id: UUID, body: Retrying) -> Status[BatchOut]:
     return _again(request, id, redo.Which.FAILED, body, body.cause or "")
 
 
-@router.post("/batches/{uuid:id}/redo", response=STARTED, summary="Redo rejected cells", openapi_extra=TAKES_KEY)
-def redo_batch(request: ApiRequest, id: UUID, body: Again) -> Status[BatchOut]:
+@router.post("/batches/{uuid:id}/redo", response=BATCH_STARTED, summary="Redo rejected cells", openapi_extra=TAKES_KEY)
+def redo_batch(request: ApiRequest, id: UUID, body: Redoing) -> Status[BatchOut]:
     return _again(request, id, redo.Which.REJECTED, body, "")
 
 
-@router.get("/batches/{uuid:id}/delivery", response={200: None, **REFUSALS}, summary="Get a ZIP of the picks")
+@router.get(
+    "/batches/{uuid:id}/delivery",
+    response={200: None, **REFUSALS},
+    summary="Download a ZIP of the picks",
+    openapi_extra=sends("application/zip"),
+)
 def deliver_batch(request: ApiRequest, id: UUID, query: Query[DeliveryQuery]) -> HttpResponse:
     places = running.find_places(request.auth, id, query.version)
     by_ratio = {
@@ -194,12 +226,9 @@ def deliver_batch(request: ApiRequest, id: UUID, query: Query[DeliveryQuery]) ->
     return delivery.deliver(places, wanted).response(request)
 
 
-def _again(request: ApiRequest, id: UUID, which: redo.Which, body: Again, cause: str) -> Status[BatchOut]:
-    limit = None if body.max_usd is None else money.to_micros(body.max_usd)
-    payment = Payment(request.headers.get(KEY_HEADER, ""), limit)
-    created = redo.run(request.auth, id, redo.Redo(which, cause, body.prompt, body.model or ""), payment)
-    jobs = [JobOut.of(job, request) for job in created.jobs]
-    return Status(200 if created.repeated else 202, BatchOut(id=id, jobs=jobs))
+def _again(request: ApiRequest, id: UUID, which: redo.Which, body: Redoing, cause: str) -> Status[BatchOut]:
+    created = redo.run(request.auth, id, redo.Redo(which, cause, body.prompt, body.model or ""), payment(request, body))
+    return started(created.repeated, BatchOut(id=id, jobs=[JobOut.of(job, request) for job in created.jobs]))
 
 
 def _cell(place: Place, request: ApiRequest) -> CellOut:
@@ -210,5 +239,8 @@ def _cell(place: Place, request: ApiRequest) -> CellOut:
         variant=place.variant,
         words=place.words,
         job=JobOut.of(place.job, request) if place.job else None,
-        takes=[Take(**dict(Output.of(take, request)), verdict=take.verdict or None) for take in place.takes],
+        takes=[
+            CellTake.model_validate(dict(Output.of(take, request), verdict=take.verdict or None))
+            for take in place.takes
+        ],
     )

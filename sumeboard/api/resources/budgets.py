@@ -1,8 +1,8 @@
 from datetime import date
 from typing import Self
 
-from ninja import Router
-from pydantic import BaseModel, ConfigDict, Field
+from ninja import Query, Router
+from pydantic import BaseModel, Field
 
 from jobs import money
 from jobs.actions.budgets import standings
@@ -10,20 +10,20 @@ from jobs.budgeting import Standing
 from jobs.models import Budget
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.filters import InProject
+from sumeboard.api.paging import Page, Paging
 from sumeboard.api.schemas import Dollars
 
 router = Router(tags=["Money"])
 
 
-class BudgetOut(BaseModel):
-    """With no project, person or token, it limits the whole site."""
-
-    model_config = ConfigDict(title="Budget")
+class BudgetOut(BaseModel, title="Budget"):
+    """With no project, user or token, it limits the whole site."""
 
     id: int
     name: str
     project: int | None
-    person: int | None
+    user: str | None
     token: int | None
     period: Budget.Period
     since: date | None = Field(description="The first day of the current period. Null for a total.")
@@ -38,7 +38,7 @@ class BudgetOut(BaseModel):
             id=budget.pk,
             name=str(budget),
             project=budget.project_id,
-            person=budget.user_id,
+            user=budget.user.username if budget.user else None,
             token=budget.token_id,
             period=Budget.Period(budget.period),
             since=budget.since,
@@ -48,11 +48,8 @@ class BudgetOut(BaseModel):
         )
 
 
-class Budgets(BaseModel):
-    items: list[BudgetOut]
-
-
-@router.get("/budgets", response={200: Budgets, **REFUSALS}, summary="List budgets")
-def list_budgets(request: ApiRequest) -> Budgets:
+@router.get("/budgets", response={200: Page[BudgetOut], **REFUSALS}, summary="List budgets")
+def list_budgets(request: ApiRequest, filters: Query[InProject], paging: Query[Paging]) -> Page[BudgetOut]:
     """Those that limit you, and those that you oversee. No token can change one, or it could lift its own cap."""
-    return Budgets(items=[BudgetOut.of(each) for each in standings(request.auth, Budget.objects.all())])
+    found, cursor = paging.cut(Budget.objects.visible_to(request.auth).filter(filters.condition()))
+    return Page(items=[BudgetOut.of(each) for each in reversed(standings(request.auth, found))], next_cursor=cursor)

@@ -5,14 +5,14 @@ from typing import Self
 from uuid import UUID
 
 from ninja import Query, Router, Status
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from jobs.models import Asset
 from jobs.models.assets import AssetQuerySet
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
 from sumeboard.api.paging import Page, Paging
-from sumeboard.api.schemas import Body, Output
+from sumeboard.api.schemas import Body, Output, example
 from sumeboard.library.actions import comments, lineage
 from sumeboard.library.actions.items import find_item
 from sumeboard.library.models import Comment
@@ -21,13 +21,11 @@ from sumeboard.library.models.comments import MAX_LENGTH
 router = Router(tags=["Comments and lineage"])
 
 
-class NewComment(Body):
+class NewComment(Body, json_schema_extra=example(text="Warmer, please.")):
     text: str = Field(description=f"Up to {MAX_LENGTH:,} characters.")
 
 
-class CommentOut(BaseModel):
-    model_config = ConfigDict(title="Comment")
-
+class CommentOut(BaseModel, title="Comment"):
     id: int
     user: str
     text: str
@@ -38,10 +36,6 @@ class CommentOut(BaseModel):
         return cls(id=comment.pk, user=comment.user.username, text=comment.text, created_at=comment.created_at)
 
 
-class Comments(BaseModel):
-    items: list[CommentOut]
-
-
 class Relative(BaseModel):
     file: Output
     job: UUID | None = Field(description="The job that made it. Null for an upload.")
@@ -49,11 +43,11 @@ class Relative(BaseModel):
     trashed: bool
 
 
-@router.get("/files/{uuid:id}/comments", response={200: Comments, **REFUSALS}, summary="List a file's comments")
-def list_comments(request: ApiRequest, id: UUID) -> Comments:
-    """All of them, oldest first."""
-    found = comments.comments_on(request.auth, find_item(request.auth, id))
-    return Comments(items=[CommentOut.of(comment) for comment in found])
+@router.get("/files/{uuid:id}/comments", response={200: Page[CommentOut], **REFUSALS}, summary="List a file's comments")
+def list_comments(request: ApiRequest, id: UUID, paging: Query[Paging]) -> Page[CommentOut]:
+    """Oldest first."""
+    found, cursor = paging.cut(comments.comments_on(request.auth, find_item(request.auth, id)), oldest_first=True)
+    return Page(items=[CommentOut.of(comment) for comment in found], next_cursor=cursor)
 
 
 @router.post("/files/{uuid:id}/comments", response={201: CommentOut, **REFUSALS}, summary="Comment on a file")

@@ -1,40 +1,56 @@
-"""Finding results and uploads, and culling them."""
+"""Finding results and uploads, culling them and taking them away."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Literal, Self
 from uuid import UUID
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router, Schema
 from pydantic import BaseModel, Field
 
 from jobs.models import Asset
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.filters import Moment, WhoAndWhen
+from sumeboard.api.openapi import sends
 from sumeboard.api.paging import Page, Paging
-from sumeboard.api.schemas import Body, Id, Name, Output
-from sumeboard.library.actions import collections, trash, verdicts
+from sumeboard.api.schemas import AN_ID, Body, Changed, Id, Name, Output, StrictId, example
+from sumeboard.library.actions import downloads, trash, verdicts
+from sumeboard.library.actions.items import find_item
 from sumeboard.library.actions.selection import MAX_SELECTED
-from sumeboard.library.filters import ALL_PROJECTS, FileStatus, Filters, Kind, Verdict
-from sumeboard.library.models import Collection
+from sumeboard.library.conversion import Format
+from sumeboard.library.filters import ALL_PROJECTS, LONGEST_QUERY, FileStatus, Filters, Kind
+from sumeboard.web.problems import Invalid
 
 router = Router(tags=["Library"])
 
+# As many as fit in an address that a proxy will pass on.
+MOST_IDS_IN_A_QUERY = 200
 
-class LibraryFilter(Schema):
-    q: str | None = Field(None, description="Words that the prompt, or an upload's name, must all have.")
-    project: Id | None = None
-    person: Name | None = Field(None, description="A username.")
+
+class LibraryFilter(WhoAndWhen):
+    q: str | None = Field(
+        None, max_length=LONGEST_QUERY, description="Words that the prompt, or an upload's name, must all have."
+    )
+    user: str | None = Field(
+        None, min_length=1, max_length=150, serialization_alias="person", description="A username."
+    )
     model: Name | None = None
     kind: Kind | None = None
     status: FileStatus | None = None
-    verdict: Verdict | None = None
-    since: date | None = Field(None, description="The first day, in the site's time zone.")
-    until: date | None = Field(None, description="The last day.")
+    verdict: Literal["picked", "rejected", "undecided"] | None = None
     collection: Id | None = None
 
+    def as_on_the_page(self) -> Filters:
+        return Filters({"project": ALL_PROJECTS} | self.model_dump(mode="json", exclude_none=True, by_alias=True))
 
-class Item(Output):
+
+class ZipContents(Schema):
+    id: list[UUID] = Field([], max_length=MOST_IDS_IN_A_QUERY, description="Once for each item, in place of filters.")
+    format: Format | None = Field(None, description="Converts the images.")
+
+
+class LibraryItem(Output):
     project: int
     user: str
     job: UUID | None = Field(description="Null for an upload.")
@@ -64,45 +80,50 @@ class Item(Output):
         )
 
 
-class Selection(Body):
+class Selection(Body, json_schema_extra=example(ids=[AN_ID])):
     ids: list[UUID] = Field(min_length=1, max_length=MAX_SELECTED, description="All are changed, or none.")
 
 
-class NewVerdict(Selection):
+class NewVerdict(Selection, json_schema_extra=example(ids=[AN_ID], verdict="picked")):
     verdict: Literal["picked", "rejected"] | None = Field(description="Null clears it.")
 
 
-class Collecting(Selection):
-    name: str
+class Emptying(Body, json_schema_extra=example(project=1, as_of="2027-01-04T09:30:00Z")):
+    project: StrictId
+    as_of: Moment = Field(description="When you last looked. What was trashed since is spared.")
 
 
-class Changed(BaseModel):
-    count: int
-
-
-class CollectionOut(BaseModel, title="Collection"):
-    id: int
-    name: str
-    project: int
-
-
-class Collections(BaseModel):
-    items: list[CollectionOut]
-
-    @classmethod
-    def of(cls, found: list[Collection]) -> Self:
-        return cls(items=[CollectionOut(id=each.pk, name=each.name, project=each.project_id) for each in found])
+class EmptiedOut(BaseModel, title="Emptied"):
+    removed: int
+    kept: int = Field(description="Left in the trash, because an unfinished job was given them.")
 
 
 CHANGED = {200: Changed, **REFUSALS}
-COLLECTIONS = {200: Collections, **REFUSALS}
 
 
-@router.get("/library", response={200: Page[Item], **REFUSALS}, summary="Search results and uploads, newest first")
-def list_items(request: ApiRequest, filters: Query[LibraryFilter], paging: Query[Paging]) -> Page[Item]:
-    found = Filters({"project": ALL_PROJECTS} | filters.model_dump(mode="json", exclude_none=True)).assets(request.auth)
+@router.get("/library", response={200: Page[LibraryItem], **REFUSALS}, summary="Search results and uploads")
+def list_items(request: ApiRequest, filters: Query[LibraryFilter], paging: Query[Paging]) -> Page[LibraryItem]:
+    """Newest first."""
+    found = filters.as_on_the_page().assets(request.auth)
     assets, cursor = paging.cut(found.select_related("job", "user").prefetch_related("collections"))
-    return Page[Item](items=[Item.of(asset, request) for asset in assets], next_cursor=cursor)
+    return Page[LibraryItem](items=[LibraryItem.of(asset, request) for asset in assets], next_cursor=cursor)
+
+
+@router.get("/library/{uuid:id}", response={200: LibraryItem, **REFUSALS}, summary="Get a result or an upload")
+def get_item(request: ApiRequest, id: UUID) -> LibraryItem:
+    return LibraryItem.of(find_item(request.auth, id), request)
+
+
+@router.get(
+    "/library/zip", response={200: None, **REFUSALS}, summary="Download a ZIP", openapi_extra=sends("application/zip")
+)
+def get_zip(request: ApiRequest, filters: Query[LibraryFilter], contents: Query[ZipContents]) -> HttpResponse:
+    """Of the items named, or else of all that the filters find. It includes a manifest."""
+    if not contents.id:
+        return downloads.zip_of_filter(request.auth, filters.as_on_the_page(), contents.format).response(request)
+    if filters.model_fields_set:
+        raise Invalid({"id": "Give items or filters, not both."})
+    return downloads.zip_of_selection(request.auth, contents.id, contents.format).response(request)
 
 
 @router.post("/library/verdict", response=CHANGED, summary="Pick or reject items")
@@ -120,17 +141,7 @@ def restore_items(request: ApiRequest, body: Selection) -> Changed:
     return Changed(count=trash.restore(request.auth, body.ids))
 
 
-@router.get("/collections", response=COLLECTIONS, summary="List collections")
-def list_collections(request: ApiRequest) -> Collections:
-    return Collections.of(list(Collection.objects.visible_to(request.auth)))
-
-
-@router.post("/collections", response=COLLECTIONS, summary="Add items to a collection")
-def collect(request: ApiRequest, body: Collecting) -> Collections:
-    """Each item joins the collection of this name in its own project, which is made if need be."""
-    return Collections.of(collections.add_to_collection(request.auth, body.ids, body.name))
-
-
-@router.post("/collections/{int:id}/remove", response=COLLECTIONS, summary="Take items out of a collection")
-def uncollect(request: ApiRequest, id: int, body: Selection) -> Collections:
-    return Collections.of([collections.remove_from_collection(request.auth, body.ids, id)])
+@router.post("/library/trash/empty", response={200: EmptiedOut, **REFUSALS}, summary="Empty a project's trash")
+def empty_trash(request: ApiRequest, body: Emptying) -> EmptiedOut:
+    """For managers. The files are deleted for good; their jobs and costs stay."""
+    return EmptiedOut(**trash.empty_trash(request.auth, body.project, as_of=body.as_of)._asdict())

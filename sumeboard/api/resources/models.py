@@ -1,44 +1,51 @@
-from ninja import Router
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Any, Literal, Self
+
+from ninja import Query, Router
+from pydantic import BaseModel, Field
 
 from jobs.actions.catalogue import offered_models
+from jobs.input_schema import input_schema
 from jobs.models import CatalogueModel
-from jobs.money import as_decimal
-from jobs.sume import catalog
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
-from sumeboard.api.schemas import Dollars
+from sumeboard.api.paging import Page, Paging
+from sumeboard.api.schemas import Dollars, dollars
+from sumeboard.web.problems import NotFound
 
 router = Router(tags=["Models"])
 
 
-class ModelOut(BaseModel):
-    model_config = ConfigDict(title="Model")
-
+class ModelOut(BaseModel, title="Model"):
     id: str
     name: str
     maker: str
     description: str
-    kind: str
+    kind: Literal["image", "video"] = Field(description="What its jobs make.")
     modes: tuple[str, ...]
     constraints: tuple[str, ...]
     from_usd: Dollars | None = Field(description="The lowest price of one `unit`.")
     unit: str
     pinned: bool = Field(description="Whether it is one of the team's defaults.")
-    sources: tuple[str, ...] = Field(description="If there are any, `input` needs at least one of these fields.")
-    fields: tuple[catalog.Field, ...] = Field(description="What `input` takes.")
+    input_schema: dict[str, Any] = Field(description="What a job's `input` takes, as JSON Schema.")
+
+    @classmethod
+    def of(cls, model: CatalogueModel) -> Self:
+        spec = model.spec
+        own = {"kind": model.router, "from_usd": dollars(spec.from_micros), "input_schema": input_schema(spec)}
+        return cls(**vars(spec) | own, pinned=model.pinned)
 
 
-class Models(BaseModel):
-    items: list[ModelOut]
+@router.get("/models", response={200: Page[ModelOut], **REFUSALS}, summary="List the models on offer, by name")
+def list_models(
+    request: ApiRequest, paging: Query[Paging], kind: Literal["image", "video"] | None = None
+) -> Page[ModelOut]:
+    found, cursor = paging.cut_list([model for model in offered_models() if kind in (None, model.router)])
+    return Page(items=[ModelOut.of(model) for model in found], next_cursor=cursor)
 
 
-@router.get("/models", response={200: Models, **REFUSALS}, summary="List the models on offer")
-def list_models(request: ApiRequest) -> Models:
-    return Models(items=[_present(model) for model in offered_models()])
-
-
-def _present(model: CatalogueModel) -> ModelOut:
-    spec = model.spec
-    from_usd = None if spec.from_micros is None else as_decimal(spec.from_micros)
-    return ModelOut(**vars(spec), from_usd=from_usd, pinned=model.pinned)
+@router.get("/models/{path:id}", response={200: ModelOut, **REFUSALS}, summary="Get a model and its input schema")
+def get_model(request: ApiRequest, id: str) -> ModelOut:
+    """An id may have a slash."""
+    if not (model := next((model for model in offered_models() if model.pk == id), None)):
+        raise NotFound("No such model is on offer.")
+    return ModelOut.of(model)

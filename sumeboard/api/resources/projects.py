@@ -1,15 +1,17 @@
-from typing import Literal
+from typing import Literal, Self
 
 from django.db import transaction
-from ninja import Router, Status
-from pydantic import BaseModel, ConfigDict, Field
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
 
 from sumeboard.accounts.actions import projects
 from sumeboard.accounts.actions.clients import client_named
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Project, Role
+from sumeboard.accounts.models import Membership, Project, Role
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.paging import Page, Paging
+from sumeboard.api.schemas import Body, example
 
 router = Router(tags=["Projects"])
 
@@ -17,9 +19,7 @@ RoleName = Literal["viewer", "creator", "manager"]
 ROLE_NAMES: dict[int, RoleName] = {Role.VIEWER: "viewer", Role.CREATOR: "creator", Role.MANAGER: "manager"}
 
 
-class ProjectOut(BaseModel):
-    model_config = ConfigDict(title="Project")
-
+class ProjectOut(BaseModel, title="Project"):
     id: int
     name: str
     client: str | None
@@ -29,23 +29,17 @@ class ProjectOut(BaseModel):
     can_generate: bool
 
 
-class Projects(BaseModel):
-    items: list[ProjectOut]
-
-
-class NewProject(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
-    name: str = Field(max_length=100)
-    client: str | None = Field(None, max_length=100, pattern=r"^[^\x00]*$", description="An existing client's name.")
+class NewProject(Body, str_strip_whitespace=True, json_schema_extra=example(name="Spring", reference="PO-7")):
+    name: str = Field(min_length=1, max_length=100)
+    client: str | None = Field(None, max_length=100, description="An existing client's name.")
     reference: str = Field("", max_length=100)
 
 
-class ProjectChanges(NewProject):
+class ProjectChanges(NewProject, json_schema_extra=example(reference="PO-8")):
     """What is left out stays as it is."""
 
     name: str = Field("", max_length=100)
-    archived: bool = False
+    archived: bool = Field(default=False, strict=True)
 
 
 class Member(BaseModel):
@@ -53,24 +47,22 @@ class Member(BaseModel):
     name: str
     role: RoleName
 
+    @classmethod
+    def of(cls, membership: Membership) -> Self:
+        return cls(username=membership.user.username, name=str(membership.user), role=ROLE_NAMES[membership.role])
 
-class Members(BaseModel):
-    items: list[Member]
 
-
-class MemberRole(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class MemberRole(Body, json_schema_extra=example(role="creator")):
     role: RoleName
 
 
 A_PROJECT = {200: ProjectOut, **REFUSALS}
-MEMBERS = {200: Members, **REFUSALS}
 
 
-@router.get("/projects", response={200: Projects, **REFUSALS}, summary="List your projects")
-def list_projects(request: ApiRequest) -> Projects:
-    return Projects(items=_present(request.auth, *projects.known_projects(request.auth)))
+@router.get("/projects", response={200: Page[ProjectOut], **REFUSALS}, summary="List your projects")
+def list_projects(request: ApiRequest, paging: Query[Paging]) -> Page[ProjectOut]:
+    found, cursor = paging.cut(projects.known_projects(request.auth))
+    return Page(items=_present(request.auth, *found), next_cursor=cursor)
 
 
 @router.post("/projects", response={201: ProjectOut, **REFUSALS}, summary="Create a project")
@@ -80,8 +72,8 @@ def create_project(request: ApiRequest, body: NewProject) -> Status[ProjectOut]:
     return Status(201, _present(request.auth, project)[0])
 
 
-@router.get("/projects/{int:id}", response=A_PROJECT, summary="Read a project")
-def read_project(request: ApiRequest, id: int) -> ProjectOut:
+@router.get("/projects/{int:id}", response=A_PROJECT, summary="Get a project")
+def get_project(request: ApiRequest, id: int) -> ProjectOut:
     return _present(request.auth, projects.find_project(request.auth, id))[0]
 
 
@@ -96,25 +88,29 @@ def edit_project(request: ApiRequest, id: int, body: ProjectChanges) -> ProjectO
     return _present(request.auth, project)[0]
 
 
-@router.get("/projects/{int:id}/members", response=MEMBERS, summary="List a project's members")
-def list_members(request: ApiRequest, id: int) -> Members:
+@router.get("/projects/{int:id}/members", response={200: Page[Member], **REFUSALS}, summary="List a project's members")
+def list_members(request: ApiRequest, id: int, paging: Query[Paging]) -> Page[Member]:
     """Managers and finance get everyone. Other members get only themselves."""
-    return _members(request.auth, projects.find_project(request.auth, id))
+    found, cursor = paging.cut(projects.members(request.auth, projects.find_project(request.auth, id)))
+    return Page(items=[Member.of(each) for each in found], next_cursor=cursor)
 
 
-@router.put("/projects/{int:id}/members/{username}", response=MEMBERS, summary="Add a member, or change their role")
-def set_member(request: ApiRequest, id: int, username: str, body: MemberRole) -> Members:
+@router.put(
+    "/projects/{int:id}/members/{username}",
+    response={200: Member, **REFUSALS},
+    summary="Add a member, or change a role",
+)
+def set_member(request: ApiRequest, id: int, username: str, body: MemberRole) -> Member:
     project = projects.find_project(request.auth, id)
     person = projects.find_person(request.auth, project, username)
-    projects.set_member(request.auth, project, person, Role[body.role.upper()])
-    return _members(request.auth, project)
+    return Member.of(projects.set_member(request.auth, project, person, Role[body.role.upper()]))
 
 
-@router.delete("/projects/{int:id}/members/{username}", response=MEMBERS, summary="Remove a member")
-def remove_member(request: ApiRequest, id: int, username: str) -> Members:
+@router.delete("/projects/{int:id}/members/{username}", response={204: None, **REFUSALS}, summary="Remove a member")
+def remove_member(request: ApiRequest, id: int, username: str) -> Status[None]:
     project = projects.find_project(request.auth, id)
     projects.remove_member(request.auth, project, projects.find_person(request.auth, project, username))
-    return _members(request.auth, project)
+    return Status(204, None)
 
 
 def _filled(actor: Actor, project: Project, body: NewProject) -> Project:
@@ -141,12 +137,3 @@ def _present(actor: Actor, *shown: Project) -> list[ProjectOut]:
         )
         for project in shown
     ]
-
-
-def _members(actor: Actor, project: Project) -> Members:
-    return Members(
-        items=[
-            Member(username=each.user.username, name=str(each.user), role=ROLE_NAMES[each.role])
-            for each in projects.members(actor, project)
-        ]
-    )

@@ -4,18 +4,17 @@ from typing import Annotated, Any, Self
 from uuid import UUID
 
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
-from ninja.decorators import decorate_view
-from pydantic import BaseModel, ConfigDict, Field, Strict
+from pydantic import BaseModel, Field, Strict
 
-from jobs import money
 from jobs.actions.quote import MOST_JOBS
+from jobs.models import Submission
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
-from sumeboard.api.resources.jobs.creating import KEY_HEADER, TAKES_KEY, Limit
-from sumeboard.api.resources.uploads import length_first
-from sumeboard.api.schemas import Body, Dollars, Id, Name
+from sumeboard.api.filters import WhoAndWhen, given
+from sumeboard.api.paging import Page, Paging
+from sumeboard.api.paying import TAKES_KEY, Capped, payment, started
+from sumeboard.api.schemas import Body, Dollars, Id, Name, StrictId, dollars, example
 from sumeboard.sheets.actions import versions
-from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.models import Version
 from sumeboard.sheets.planning import Fault
 from sumeboard.sheets.planning.previews import Change, ComparedRow, Preview
@@ -29,10 +28,13 @@ router = Router(tags=["Sheets"])
 
 MOST_FAULTS = 100
 
-Pilot = Annotated[int, Field(ge=1, le=MOST_JOBS)]
+A_RECIPE = {"template": "{product} on {colour} linen", "models": ["aurora-2"]}
+A_DRAFT = example(name="Spring", rows=[{"product": "mug", "colour": "sage"}], recipe=A_RECIPE)
+
+RowCount = Annotated[int, Field(ge=1, le=MOST_JOBS)]
 
 
-class DraftChanges(Body):
+class DraftChanges(Body, json_schema_extra=example(recipe=A_RECIPE)):
     name: Name | None = Field(None, description="The name of an earlier batch makes this its next version.")
     recipe: Recipe = Field(Recipe(), description="Each field that is given replaces that of the draft's recipe.")
 
@@ -40,8 +42,8 @@ class DraftChanges(Body):
         return {name: getattr(self.recipe, name) for name in self.recipe.model_fields_set}
 
 
-class NewDraft(DraftChanges):
-    project: Annotated[Id, Strict()] | None = Field(None, description="Optional if you can generate in exactly one.")
+class NewDraft(DraftChanges, json_schema_extra=A_DRAFT):
+    project: StrictId | None = Field(None, description="Optional if you can generate in exactly one.")
     text: str | None = Field(None, description="One prompt to a line, or delimited cells with their header.")
     rows: list[dict[Name, str]] | None = Field(None, min_length=1, max_length=MOST_JOBS, fail_fast=True)
 
@@ -65,20 +67,23 @@ class FileDetails(Schema):
     name: Name | None = Field(None, description="By default, the file's.")
 
 
-class Confirmation(Body):
-    max_usd: Limit | None = Field(None, description="Refuse if the price is higher, or unknown.")
-    pilot: Annotated[Pilot, Strict()] | None = Field(None, description="Run only this many of the first rows.")
+class Confirmation(Capped, json_schema_extra=example(pilot=3, max_usd="0.50")):
+    pilot: Annotated[RowCount, Strict()] | list[str] | None = Field(
+        None, description="Run only this many of the first rows, or only the rows with these keys."
+    )
 
 
-class Window(Schema):
-    pilot: Pilot | None = Field(None, description="Price only this many of the first rows.")
-    offset: int = Field(0, ge=0)
-    limit: int = Field(50, ge=1, le=200)
+class PilotQuery(Schema):
+    pilot: RowCount | None = Field(None, description="Price only this many of the first rows.")
+    pilot_row: list[str] = Field([], description="Or only these: give each row's key.")
 
 
-class VersionOut(BaseModel):
-    model_config = ConfigDict(title="SheetVersion")
+class VersionFilter(WhoAndWhen):
+    draft: bool | None = None
+    batch: UUID | None = None
 
+
+class VersionOut(BaseModel, title="Sheet version"):
     id: UUID
     name: str
     project: int
@@ -123,8 +128,8 @@ class RowOut(BaseModel):
         return cls(key=planned.row.key, name=planned.name, prompt=planned.prompt, change=row.change, faults=faults)
 
 
-class PreviewOut(BaseModel):
-    model_config = ConfigDict(title="SheetPreview")
+class PreviewOut(Page[RowOut], title="Sheet preview"):
+    """`items` is a page of its rows. The rest is about them all."""
 
     jobs_to_make: int
     total_usd: Dollars | None = Field(description="Their price, or null if Sume gave none.")
@@ -141,14 +146,14 @@ class PreviewOut(BaseModel):
     missing_photos: list[str]
     spare_photos: list[str]
     row_count: int
-    rows: list[RowOut]
 
     @classmethod
-    def of(cls, preview: Preview, window: Window) -> Self:
+    def of(cls, preview: Preview, paging: Paging) -> Self:
         plan, comparison = preview.plan, preview.comparison
+        rows, cursor = paging.cut_list(comparison.rows)
         return cls(
             jobs_to_make=preview.to_make,
-            total_usd=None if preview.total_micros is None else money.as_decimal(preview.total_micros),
+            total_usd=dollars(preview.total_micros),
             over_budget=preview.over_budget,
             over_balance=preview.over_balance,
             fault_count=len(preview.faults),
@@ -162,11 +167,20 @@ class PreviewOut(BaseModel):
             missing_photos=[row.name for row in plan.missing_photos],
             spare_photos=plan.spare_photos,
             row_count=len(comparison.rows),
-            rows=[RowOut.of(row) for row in comparison.rows[window.offset : window.offset + window.limit]],
+            items=[RowOut.of(row) for row in rows],
+            next_cursor=cursor,
         )
 
 
 MADE, FOUND = {201: VersionOut, **REFUSALS}, {200: VersionOut, **REFUSALS}
+
+
+@router.get("/sheets", response={200: Page[VersionOut], **REFUSALS}, summary="List drafts and versions, newest first")
+def list_versions(request: ApiRequest, filters: Query[VersionFilter], paging: Query[Paging]) -> Page[VersionOut]:
+    seen = Version.objects.visible_to(request.auth).select_related("sheet__batch").defer("table")
+    own = given(sheet__isnull=filters.draft, sheet__batch__uuid=filters.batch)
+    found, cursor = paging.cut(seen.filter(filters.condition(), own))
+    return Page(items=[VersionOut.of(each) for each in found], next_cursor=cursor)
 
 
 @router.post("/sheets", response=MADE, summary="Start a draft from rows or text")
@@ -176,7 +190,6 @@ def start_draft(request: ApiRequest, body: NewDraft) -> Status[VersionOut]:
 
 
 @router.post("/sheets/upload", response=MADE, summary="Start a draft from a CSV, TSV, XLSX or ODS file")
-@decorate_view(length_first)
 def upload_draft(request: ApiRequest, file: File[UploadedFile], details: Form[FileDetails]) -> Status[VersionOut]:
     source = read_file(file.name or "", file.open())  # type: ignore[arg-type]
     return Status(
@@ -201,16 +214,21 @@ def discard_draft(request: ApiRequest, id: UUID) -> Status[None]:
 
 
 @router.get("/sheets/{uuid:id}/preview", response={200: PreviewOut, **REFUSALS}, summary="Preview prompts and price")
-def preview_version(request: ApiRequest, id: UUID, window: Query[Window]) -> PreviewOut:
-    return PreviewOut.of(versions.preview(request.auth, id, pilot=window.pilot), window)
+def preview_version(request: ApiRequest, id: UUID, query: Query[PilotQuery], paging: Query[Paging]) -> PreviewOut:
+    return PreviewOut.of(versions.preview(request.auth, id, pilot=query.pilot_row or query.pilot), paging)
 
 
-@router.post("/sheets/{uuid:id}/confirm", response=FOUND, summary="Run what the batch lacks", openapi_extra=TAKES_KEY)
-def confirm_version(request: ApiRequest, id: UUID, body: Confirmation) -> VersionOut:
+@router.post(
+    "/sheets/{uuid:id}/confirm",
+    response={202: VersionOut, **FOUND},
+    summary="Run what the batch lacks",
+    openapi_extra=TAKES_KEY,
+)
+def confirm_version(request: ApiRequest, id: UUID, body: Confirmation) -> Status[VersionOut]:
     """All of it is reserved, or none. After a pilot, confirm again with a new key to run the rest."""
-    limit = None if body.max_usd is None else money.to_micros(body.max_usd)
-    payment = Payment(request.headers.get(KEY_HEADER, ""), limit)
-    return VersionOut.of(versions.confirm(request.auth, id, payment, pilot=body.pilot))
+    paid = payment(request, body)
+    repeated = Submission.objects.filter(user=request.auth.user, key=paid.key).exists()
+    return started(repeated, VersionOut.of(versions.confirm(request.auth, id, paid, pilot=body.pilot)))
 
 
 @router.post("/sheets/{uuid:id}/revise", response=FOUND, summary="Copy a confirmed version as a new draft")

@@ -2,35 +2,43 @@ from datetime import date
 from typing import Self
 from uuid import UUID
 
-from ninja import Query, Router, Schema
-from pydantic import BaseModel, ConfigDict, Field
+from ninja import Query, Router
+from pydantic import BaseModel, Field
 
 from jobs import money
+from sumeboard.accounts.models import User
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.filters import WhoAndWhen
 from sumeboard.api.paging import Page, Paging
-from sumeboard.api.schemas import Dollars, Id, Name
+from sumeboard.api.schemas import Dollars, Id, Name, dollars
 from sumeboard.spend.drilldown import Line, Only, jobs_behind
-from sumeboard.spend.periods import Period
+from sumeboard.spend.periods import Period, today
 from sumeboard.spend.reports import Figures, report
 from sumeboard.spend.scopes import Grouping, Scope
 
 router = Router(tags=["Money"])
 
+NOBODY = -1
 
-class SpendFilters(Schema):
-    month: str | None = Field(None, description="YYYY-MM. With no month and no range, this month.")
-    start: date | None = Field(None, description="The first day of a range, in the site's time zone.")
-    end: date | None = Field(None, description="The last day of that range.")
-    project: Id | None = None
-    client: int | None = Field(None, ge=0, lt=2**63, description="0 for projects that have none.")
-    person: Id | None = None
+
+class SpendFilter(WhoAndWhen):
+    client: int | None = Field(None, ge=0, lt=2**53, description="0 for projects that have none.")
     model: Name | None = None
     token: Id | None = None
 
     def scope(self) -> Scope:
-        period = Period.asked(self.month, self.start, self.end)
-        return Scope(period, self.project, self.client, self.person, self.model, self.token)
+        """A missing end is that of the month: `until` of this one, and `since` of the one that the range ends in."""
+        until = self.until or Period.month_of(max(self.since or today(), today())).end
+        person = User.objects.filter(username=self.user).values_list("pk", flat=True).first() if self.user else None
+        return Scope(
+            Period(self.since or until.replace(day=1), until),
+            self.project,
+            self.client,
+            person or NOBODY if self.user else None,
+            self.model,
+            self.token,
+        )
 
 
 class Amounts(BaseModel):
@@ -47,32 +55,28 @@ class Amounts(BaseModel):
             reserved_usd=money.as_decimal(figures.reserved),
             unconfirmed_usd=money.as_decimal(figures.unconfirmed),
             picks=figures.picks,
-            per_pick_usd=None if figures.per_pick is None else money.as_decimal(figures.per_pick),
+            per_pick_usd=dollars(figures.per_pick),
             **more,
         )
 
 
 class SpendRow(Amounts):
-    key: str = Field(description="The value of the filter of that name. For a day or a month, its first date.")
+    key: str = Field(description="What to filter by: an id, a username, a model, or a first day.")
     label: str
 
 
-class Spend(BaseModel):
-    start: date
-    end: date
+class Spend(Page[SpendRow]):
+    since: date
+    until: date
     by: Grouping
-    total: Amounts
-    items: list[SpendRow]
+    total: Amounts = Field(description="Of all pages.")
 
 
-class SpentOnJob(BaseModel):
-    model_config = ConfigDict(title="Spend on a job")
-
+class SpentOnJob(BaseModel, title="Spend on a job"):
     id: UUID
     day: date
     project: int
-    person: int
-    person_name: str
+    user: str
     model: str
     spent_usd: Dollars
     reserved_usd: Dollars
@@ -86,8 +90,7 @@ class SpentOnJob(BaseModel):
             id=job.uuid,
             day=line.day,
             project=job.project_id,
-            person=job.user_id,
-            person_name=str(job.user),
+            user=job.user.username,
             model=job.model_id,
             spent_usd=money.as_decimal(line.spent),
             reserved_usd=money.as_decimal(line.reserved),
@@ -97,22 +100,28 @@ class SpentOnJob(BaseModel):
 
 
 @router.get("/spend", response={200: Spend, **REFUSALS}, summary="Report spend")
-def get_spend(request: ApiRequest, filters: Query[SpendFilters], by: Grouping = Grouping.DAY) -> Spend:
-    """Whole projects for their managers and for finance. Other members get what they spent themselves."""
+def get_spend(
+    request: ApiRequest, filters: Query[SpendFilter], paging: Query[Paging], by: Grouping = Grouping.DAY
+) -> Spend:
+    """This month's, unless you give days. Managers and finance get whole projects, and others their own spend."""
     found = report(request.auth, filters.scope())
+    rows, cursor = paging.cut_list(found.by(by))
+    keys = [row.key for row in rows]
+    usernames = dict(User.objects.filter(pk__in=keys).values_list("pk", "username")) if by == Grouping.PERSON else {}
     return Spend(
-        start=found.scope.period.start,
-        end=found.scope.period.end,
+        since=found.scope.period.start,
+        until=found.scope.period.end,
         by=by,
         total=Amounts.of(found.total),
-        items=[SpendRow.of(row.figures, key=str(row.key), label=row.label) for row in found.by(by)],
+        items=[SpendRow.of(row.figures, key=str(usernames.get(row.key, row.key)), label=row.label) for row in rows],
+        next_cursor=cursor,
     )
 
 
 @router.get("/spend/jobs", response={200: Page[SpentOnJob], **REFUSALS}, summary="List the jobs behind a figure")
 def list_spend_jobs(
-    request: ApiRequest, filters: Query[SpendFilters], paging: Query[Paging], only: Only | None = None
+    request: ApiRequest, filters: Query[SpendFilter], paging: Query[Paging], only: Only | None = None
 ) -> Page[SpentOnJob]:
     """Newest first. Jobs that cost nothing are left out."""
-    lines, older = jobs_behind(request.auth, filters.scope(), only=only, cursor=paging.cursor, limit=paging.limit)
+    lines, older = jobs_behind(request.auth, filters.scope(), only=only, cursor=paging.position, limit=paging.limit)
     return Page[SpentOnJob](items=[SpentOnJob.of(line) for line in lines], next_cursor=str(older) if older else None)

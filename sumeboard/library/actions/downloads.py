@@ -2,7 +2,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.http import content_disposition_header
+from starlette.responses import Response
 
 from jobs.models.assets import AssetQuerySet
 from sumeboard.accounts.actor import Actor
@@ -10,12 +13,18 @@ from sumeboard.library.actions.items import find_item, items
 from sumeboard.library.conversion import Format
 from sumeboard.library.filters import Filters
 from sumeboard.library.zips import Archive, Entry, check_count
+from sumeboard.web.handoff import HandOff
 from sumeboard.web.problems import Conflict, NotFound
 
 
 class Converted(NamedTuple):
     name: str
     content: bytes
+    format: Format
+
+    def response(self, request: HttpRequest) -> HttpResponse:
+        headers = {"Content-Disposition": str(content_disposition_header(True, self.name)), "Cache-Control": "private"}
+        return HandOff(request, Response(self.content, headers=headers, media_type=self.format.content_type))
 
 
 def converted(actor: Actor, asset_id: UUID, format: Format) -> Converted:
@@ -23,7 +32,7 @@ def converted(actor: Actor, asset_id: UUID, format: Format) -> Converted:
     if not entry.format:
         raise Conflict("Only images can be converted. Download the original.", code="not_convertible")
     with entry.open() as file:
-        return Converted(entry.stem + entry.extension, file.read())
+        return Converted(entry.stem + entry.extension, file.read(), format)
 
 
 def zip_of_selection(actor: Actor, asset_ids: Sequence[UUID], format: Format | None = None) -> Archive:

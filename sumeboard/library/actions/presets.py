@@ -1,4 +1,4 @@
-"""A preset keeps a model, options, style text and references. They are judged in full when a job is made from it."""
+"""A preset keeps a model, options, style text and references. What it lacks is judged when a job is made from it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from django.db import transaction
 from jobs.actions import references
 from jobs.actions.access import project_to_bill
 from jobs.actions.catalogue import offered_model
-from jobs.actions.validate import UNSTORABLE
+from jobs.actions.validate import UNSTORABLE, validate
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.models import Preset
 from sumeboard.library.models.presets import LONGEST_NAME, LONGEST_STYLE
@@ -36,7 +36,14 @@ def delete_preset(actor: Actor, preset_id: int) -> Preset:
 
 
 def save_preset(
-    actor: Actor, name: str, model_id: str, input: Mapping[str, Any], *, style: str, project_id: int, shared: bool
+    actor: Actor,
+    name: str,
+    model_id: str,
+    input: Mapping[str, Any],
+    *,
+    style: str,
+    project_id: int | None,
+    shared: bool,
 ) -> Preset:
     """Saves it for the project, or else for the actor alone, in place of any there of the same name."""
     project, model, name = project_to_bill(actor, project_id), offered_model(model_id), " ".join(name.split())
@@ -44,6 +51,7 @@ def save_preset(
         raise Invalid({"name": f"Give a name of 1 to {LONGEST_NAME} characters."})
     if len(style) > LONGEST_STYLE or UNSTORABLE.search(style):
         raise Invalid({"style": f"Give plain text of at most {LONGEST_STYLE:,} characters."})
+    input = validate(model.spec, input, partial=True)
     found = {references.find_referenced(actor, handle) for _, handle in references.handles_in(model.spec, input)}
     if None in found:
         raise Invalid({"input": "A reference is no longer there."})
@@ -55,7 +63,7 @@ def save_preset(
         if preset and not _controls(actor, preset):
             raise Conflict(f"{preset.user} already has a preset called “{preset}” in this project. Use another name.")
         preset = preset or Preset(user=actor.user, project=owner)
-        preset.name, preset.model, preset.input, preset.style = name, model, dict(input), style
+        preset.name, preset.model, preset.input, preset.style = name, model, input, style
         preset.save()
     return preset
 

@@ -2,25 +2,20 @@ from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_http_methods
-from starlette.responses import Response
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions import downloads
 from sumeboard.library.conversion import Format
 from sumeboard.library.filters import Filters
 from sumeboard.library.views.parts import selected
-from sumeboard.web.handoff import HandOff
 from sumeboard.web.problems import Invalid, Problem
 
 
 @login_required
 @require_GET
 def converted(request: HttpRequest, asset_id: UUID, format: Format) -> HttpResponse:
-    name, content = downloads.converted(Actor.of(request), asset_id, format)
-    headers = {"Content-Disposition": str(content_disposition_header(True, name)), "Cache-Control": "private"}
-    return HandOff(request, Response(content, headers=headers, media_type=format.content_type))
+    return downloads.converted(Actor.of(request), asset_id, format).response(request)
 
 
 @login_required

@@ -41,7 +41,7 @@ class Address(forms.Form):
     model = forms.CharField(required=False, max_length=200, empty_value=None)
     by = forms.TypedChoiceField(required=False, choices=Grouping, coerce=Grouping, empty_value=Grouping.DAY)
     only = forms.TypedChoiceField(required=False, choices=Only, coerce=Only, empty_value=None)
-    cursor = forms.UUIDField(required=False)
+    cursor = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
 
 
 @login_required

@@ -1,92 +1,90 @@
-"""The two calls that spend money."""
+"""The calls that make jobs, and so spend money."""
 
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import Annotated, Any, cast
+from typing import Any, cast
 from uuid import UUID
 
 from ninja import Status
-from pydantic import BaseModel, ConfigDict, Field, Strict
+from pydantic import BaseModel, Field
 
-from jobs import money
-from jobs.actions.create import LONGEST_KEY, Created, create_jobs
+from jobs.actions.create import Created, create_jobs, run_again
 from jobs.actions.quote import MOST_JOBS, Order
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.paying import TAKES_KEY, Capped, payment, started
 from sumeboard.api.resources.jobs.routing import router
-from sumeboard.api.schemas import Body, Id, JobOut, Name
-
-KEY_HEADER = "Idempotency-Key"
-# Described here and judged by the action, so that a missing key gets the action's own refusal.
-TAKES_KEY = {
-    "parameters": [
-        {
-            "name": KEY_HEADER,
-            "in": "header",
-            "required": True,
-            "description": "Of your choosing. The same key and body again get 200 and the original, and no new charge.",
-            "schema": {"type": "string", "minLength": 1, "maxLength": LONGEST_KEY},
-        }
-    ]
-}
-EXAMPLE = {"model": "aurora-2", "input": {"prompt": "Two kites over the sea"}}
-
-Limit = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=6)]
+from sumeboard.api.schemas import AN_ORDER, Body, JobOut, Name, StrictId, example
 
 
-class OrderIn(Body):
+class OrderIn(Body, json_schema_extra=example(**AN_ORDER)):
     model: Name
-    input: dict[str, Any] = Field(description="Sume's own fields. `GET /models` lists those that each model takes.")
+    input: dict[str, Any] = Field(description="Sume's own fields. `GET /models/{id}` has the schema of each model's.")
+
+    def order(self) -> Order:
+        return Order(self.model, self.input)
 
 
-class Billing(Body):
-    project: Annotated[Id, Strict()] | None = Field(None, description="Optional if you can generate in exactly one.")
-    max_usd: Limit | None = Field(None, description="Refuse if the total price is higher, or unknown.")
-
-
-class NewJob(Billing, OrderIn):
-    model_config = ConfigDict(json_schema_extra={"examples": [{**EXAMPLE, "max_usd": "0.25"}]})  # type: ignore[dict-item]
-
-
-class NewBatch(Billing):
+class Orders(Body, json_schema_extra=example(jobs=[AN_ORDER])):
     jobs: list[OrderIn] = Field(min_length=1, max_length=MOST_JOBS, fail_fast=True)
 
 
-class BatchOut(BaseModel):
-    model_config = ConfigDict(title="Batch")
+class Billing(Capped):
+    project: StrictId | None = Field(None, description="Optional if you can generate in exactly one.")
 
+
+class NewJob(Billing, OrderIn, json_schema_extra=example(**AN_ORDER, max_usd="0.25")):
+    pass
+
+
+class NewBatch(Billing, Orders, json_schema_extra=example(jobs=[AN_ORDER, AN_ORDER], max_usd="0.50")):
+    pass
+
+
+class BatchOut(BaseModel, title="Batch"):
     id: UUID
     jobs: list[JobOut]
 
 
-@router.post("/jobs", response={202: JobOut, 200: JobOut, **REFUSALS}, summary="Create a job", openapi_extra=TAKES_KEY)
+NO_CAP = Capped(max_usd=None)
+JOB_STARTED = {202: JobOut, 200: JobOut, **REFUSALS}
+BATCH_STARTED = {202: BatchOut, 200: BatchOut, **REFUSALS}
+
+
+@router.post("/jobs", response=JOB_STARTED, summary="Create a job", openapi_extra=TAKES_KEY)
 def create_job(request: ApiRequest, body: NewJob) -> Status[JobOut]:
+    """It answers at once. Then wait with `POST /jobs/wait`."""
     created = _create(request, [body], body, as_batch=False)
-    return Status(_status(created), JobOut.of(created.jobs.get(), request))
+    return started(created.repeated, JobOut.of(created.jobs.get(), request))
 
 
 @router.post(
     "/batches",
-    response={202: BatchOut, 200: BatchOut, **REFUSALS},
+    response=BATCH_STARTED,
     summary="Create many jobs, all or none",
+    tags=["Batches"],
     openapi_extra=TAKES_KEY,
 )
 def create_batch(request: ApiRequest, body: NewBatch) -> Status[BatchOut]:
     created = _create(request, body.jobs, body, as_batch=True)
     jobs = [JobOut.of(job, request) for job in created.jobs]
-    return Status(_status(created), BatchOut(id=cast(UUID, jobs[0].batch), jobs=jobs))
+    return started(created.repeated, BatchOut(id=cast(UUID, jobs[0].batch), jobs=jobs))
+
+
+@router.post("/jobs/{uuid:id}/again", response=JOB_STARTED, summary="Run an ended job again", openapi_extra=TAKES_KEY)
+def run_job_again(request: ApiRequest, id: UUID, body: Capped = NO_CAP) -> Status[JobOut]:
+    """A new job with the same model and input, at today's price."""
+    paid = payment(request, body)
+    created = run_again(request.auth, id, key=paid.key, max_micros=paid.max_micros)
+    return started(created.repeated, JobOut.of(created.jobs.get(), request))
 
 
 def _create(request: ApiRequest, orders: Sequence[OrderIn], billing: Billing, *, as_batch: bool) -> Created:
+    paid = payment(request, billing)
     return create_jobs(
         request.auth,
-        [Order(order.model, order.input) for order in orders],
-        key=request.headers.get(KEY_HEADER, ""),
+        [each.order() for each in orders],
+        key=paid.key,
         project_id=billing.project,
-        max_micros=None if billing.max_usd is None else money.to_micros(billing.max_usd),
+        max_micros=paid.max_micros,
         as_batch=as_batch,
     )
-
-
-def _status(created: Created) -> int:
-    return 200 if created.repeated else 202
