@@ -22,11 +22,11 @@ class Page(Generic[M]):
     """The `before` of the next page."""
 
 
-def page_of(request: HttpRequest, rows: QuerySet[M]) -> Page[M]:
+def page_of(request: HttpRequest, rows: QuerySet[M], size: int = PAGE_SIZE) -> Page[M]:
     if before := whole_number(request.GET.get("before", "")):
         rows = rows.filter(pk__lt=before)
-    found = list(rows.order_by("-pk")[: PAGE_SIZE + 1])
-    return Page(found[:PAGE_SIZE], before, found[PAGE_SIZE - 1].pk if found[PAGE_SIZE:] else None)
+    found = list(rows.order_by("-pk")[: size + 1])
+    return Page(found[:size], before, found[size - 1].pk if found[size:] else None)
 
 
 def whole_number(text: str) -> int | None:
