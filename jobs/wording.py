@@ -1,6 +1,7 @@
 """A job in plain words: what is happening, what it cost and what to do next. Every interface says the same."""
 
 from collections import Counter
+from datetime import datetime
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -10,6 +11,8 @@ from jobs.models import Job, Status, Workspace
 from jobs.sume.errors import EMPTY_BALANCE, FULL_QUEUE, SPEND_LIMIT, SPENDS_KEY
 
 DASHBOARD = "https://www.sume.com/dashboard"
+# The code of the pause, and of the holds, with which a restored site starts.
+RESTORED = "restored"
 
 STATES = {
     Status.WAITING: "Waiting",
@@ -42,6 +45,9 @@ class Trouble(NamedTuple):
 
 
 def account_trouble(code: str) -> Trouble:
+    if code == RESTORED:
+        reason = "The original may have paid for jobs after the backup was taken."
+        return Trouble(reason, "Make sure that it is stopped, import those jobs, then resume.", "")
     if code in EMPTY_BALANCE:
         return Trouble("Sume's balance is too low.", "Top up in Sume's dashboard, then resume.", DASHBOARD)
     if code == SPEND_LIMIT:
@@ -49,6 +55,10 @@ def account_trouble(code: str) -> Trouble:
         return Trouble("The API key has reached its spend limit.", remedy, f"{DASHBOARD}/api-keys")
     remedy = "Put a working key in SUME_API_KEY, restart Sumeboard, then resume."
     return Trouble("Sume rejected the API key.", remedy, f"{DASHBOARD}/api-keys")
+
+
+def moment(at: datetime) -> str:
+    return f"{timezone.localtime(at):%d %b %Y at %H:%M %Z}".removeprefix("0")
 
 
 def state(job: Job) -> str:

@@ -10,6 +10,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import IntegrityError
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from jobs import budgeting, money, prices, references
 from jobs.actions.access import find_job, project_to_bill
@@ -151,8 +152,20 @@ def _respect_limit(total: int | None, max_micros: int | None) -> None:
         raise Conflict(f"The price is {money.as_text(total)}, which is over {limit}.", code="price_over_limit")
 
 
+def _uuids(submission: Submission, priced: Sequence[Priced]) -> list[UUID]:
+    """The same request gets the same ids, and so the same keys at Sume, even if a restore has lost its record."""
+    request = [submission.user_id, submission.key, submission.project_id]
+    orders = (fingerprint_of([request, place, one.model.pk, one.input]) for place, one in enumerate(priced))
+    digests = (salted_hmac("jobs.uuid", order, algorithm="sha256").digest() for order in orders)
+    return [UUID(bytes=digest[:16], version=4) for digest in digests]
+
+
 def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> list[Job]:
     assets = frozenset().union(*(one.assets for one in priced))
+    uuids = _uuids(submission, priced)
+    if imported := Job.objects.filter(uuid__in=uuids).values_list("uuid", flat=True)[:1]:
+        message = f"This request was paid for before the site was restored, and job {imported[0]} has been imported."
+        raise Conflict(message, code="already_imported")
     keep_from_purge(assets)
     require_in_project(assets, submission.project)
     budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, total_micros(priced))
@@ -160,6 +173,7 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
     now = timezone.now()
     jobs = [
         Job(
+            uuid=uuid,
             submission=submission,
             batch=submission.batch,
             project=submission.project,
@@ -177,7 +191,9 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
             turn=turn,
             created_at=now,
         )
-        for turn, one in enumerate(priced, start=pacing.first_turn(actor.user, submission.batch))
+        for turn, (uuid, one) in enumerate(
+            zip(uuids, priced, strict=True), start=pacing.first_turn(actor.user, submission.batch)
+        )
     ]
     Job.objects.bulk_create(jobs, batch_size=500)
     Reference.objects.bulk_create(

@@ -1,4 +1,4 @@
-"""Takes in jobs that were made outside Sumeboard on the same key.
+"""Takes in jobs that were made on the same key outside Sumeboard, or after the backup that it was restored from.
 
 An import is committed as a job that Sume already has, from which no move leads to a send. The ordinary read and copy
 then bring its outcome, cost and files.
@@ -32,7 +32,7 @@ def import_targets(actor: Actor) -> ProjectQuerySet:
 
 def senders_of(remotes: Iterable[RemoteJob]) -> dict[str, Job]:
     """Our jobs whose keys these carry, by Sume's job id."""
-    uuids = {remote.id: uuid for remote in remotes if (uuid := _uuid_in(remote.key))}
+    uuids = {remote.id: uuid for remote in remotes if (uuid := uuid_in(remote.key))}
     jobs = Job.objects.defer("input", "body", "prompt").in_bulk(uuids.values(), field_name="uuid")
     return {sume_job_id: jobs[uuid] for sume_job_id, uuid in uuids.items() if uuid in jobs}
 
@@ -79,7 +79,10 @@ def _store(actor: Actor, remote: RemoteJob, project: Project) -> Job:
         pk=name, defaults={"name": name, "row": {"id": name, "kind": kind}, "listed": False}
     )
     inputs = {name: value for name, value in remote.input.items() if _is_usable(name, value)}
+    # A job that a restore lost gets its id back, so that links to it work and a repeat of its request is noticed.
+    lost_uuid = None if senders_of([remote]) else uuid_in(remote.key)
     return Job.objects.create(
+        uuid=lost_uuid or uuid4(),
         submission=Submission.objects.create(user=actor.user, key=f"import:{uuid4()}", project=project),
         project=project,
         user=actor.user,
@@ -98,7 +101,7 @@ def _is_usable(name: str, value: Any) -> bool:
     return name != "prompt" or isinstance(value, str)
 
 
-def _uuid_in(key: str) -> UUID | None:
+def uuid_in(key: str) -> UUID | None:
     try:
         return UUID(key.partition(":")[0])
     except ValueError:

@@ -5,11 +5,18 @@ from datetime import datetime
 
 from django.db.models import Count, Sum
 
-from jobs import wording
+from jobs import alerts, restores, wording
+from jobs.actions.restored import Held, held
 from jobs.actions.resume import WHO_MAY_RESUME, may_resume
 from jobs.engine.workers import workers_alive
 from jobs.models import Asset, Job, Workspace
 from sumeboard.accounts.actor import Actor
+
+
+@dataclass(frozen=True)
+class Restore:
+    held: Held | None  # of the jobs that the actor manages
+    import_url: str  # for those who may import
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,7 @@ class Pause:
     waiting_jobs: int  # of those that the actor may see
     needed_micros: int
     may_resume: bool
+    restore: Restore | None
     who_may_resume: str = WHO_MAY_RESUME
 
 
@@ -43,4 +51,6 @@ def pause(actor: Actor) -> Pause | None:
         Job.objects.visible_to(actor).unsent().aggregate(jobs=Count("pk"), micros=Sum("reserved_micros", default=0))
     )
     trouble = wording.account_trouble(workspace.pause_code)
-    return Pause(workspace.paused_at, *trouble, unsent["jobs"], unsent["micros"], may_resume(actor))
+    as_of = restores.restored_to(workspace)
+    restore = Restore(held(actor), alerts.import_path(as_of) if actor.keeps_books else "") if as_of else None
+    return Pause(workspace.paused_at, *trouble, unsent["jobs"], unsent["micros"], may_resume(actor), restore)

@@ -1,11 +1,11 @@
-"""Lifts the pause that an empty balance, a spend limit or a rejected API key put on all sending."""
+"""Lifts the pause that an empty balance, a spend limit, a rejected API key or a restore put on all sending."""
 
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Min
 
-from jobs import money, upstream
+from jobs import money, restores, upstream
 from jobs.actions.access import find_job, role_to_control
 from jobs.actions.answers import Answer
 from jobs.actions.cancel import MAY_BE_CHARGED
@@ -33,6 +33,8 @@ def resume_sending(actor: Actor) -> str:
     if not may_resume(actor):
         raise Forbidden(f"Only {WHO_MAY_RESUME} may resume sending.")
     _check_account()
+    if as_of := restores.restored_to(Workspace.load()):
+        restores.collect_repeats(as_of)
     with transaction.atomic():
         if Workspace.row().exclude(paused_at=None).update(paused_at=None, pause_code=""):
             audit.record(actor, audit.Topic.PAUSES, "Resumed sending.")
@@ -73,11 +75,16 @@ def _resend(actor: Actor, job: Job, accept_charge: bool) -> str:
     with job.locked():
         if not job.needs_consent:
             raise Conflict("This job is no longer held.", code="not_held")
-        note = "To be sent again, accepting a possible second charge."
-        _return_to_line(actor, job, note)
-        audit.record(actor, audit.Topic.CONSENTS, f"Job {job}: {note}", project_id=job.project_id)
+        return_with_consent(actor, job)
         leases.summon_on_commit(Queue.JOBS)
     return "The job will be sent again."
+
+
+def return_with_consent(actor: Actor, job: Job) -> None:
+    """Write off an unsettled send. Call it while the job is locked."""
+    note = "To be sent again, accepting a possible second charge."
+    _return_to_line(actor, job, note)
+    audit.record(actor, audit.Topic.CONSENTS, f"Job {job}: {note}", project_id=job.project_id)
 
 
 def _return_to_line(actor: Actor, job: Job, note: str) -> None:

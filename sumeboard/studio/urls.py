@@ -11,6 +11,7 @@ urlpatterns = [
     path("new-prices/", my_work.new_prices, name="new-prices"),
     path("refresh/unfinished/", my_work.unfinished, name="refresh-unfinished"),
     path("resume/", site.resume, name="resume"),
+    path("restored-jobs/", site.restored_jobs, name="restored-jobs"),
     path("refresh/", site.refresh, name="refresh"),
     path("refresh/board/", create.refresh, name="refresh-board"),
     path("refresh/jobs/<uuid:job_id>/", jobs.refresh, name="refresh-job"),

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, Sum
 from django.utils import timezone
 
 from jobs import upstream
-from jobs.actions.imports import senders_of
+from jobs.actions.imports import senders_of, uuid_in
 from jobs.engine.settle import CLOCK_DIFFERENCE
 from jobs.models import Job, LedgerEntry
 from jobs.sume import Refused, RemoteJob, State, SumeError
@@ -106,9 +106,16 @@ def _compare(run: Reconciliation, remotes: Collection[RemoteJob]) -> Iterator[Fi
             finding.kind, finding.remark = _judge(job, finding.our_micros, finding.sume_micros)
         else:
             finding.kind = Kind.ONLY_AT_SUME
-            finding.remark = f"Sume made this as well as job {sender.uuid.hex[:8]}, under its key." if sender else ""
+            finding.remark = _origin(remote, sender)
             finding.remember(remote)
         yield finding
+
+
+def _origin(remote: RemoteJob, sender: Job | None) -> str:
+    if sender:
+        return f"Sume made this as well as job {sender.uuid.hex[:8]}, under its key."
+    is_like_ours = uuid_in(remote.key) and remote.key.partition(":")[2].isdecimal()
+    return "Sent by a Sumeboard, such as the one whose backup this is." if is_like_ours else ""
 
 
 def _cost_nothing(remote: RemoteJob) -> bool:

@@ -27,6 +27,10 @@ PER_PAGE = 100
 RECENT = 12
 
 
+class Start(forms.Form):
+    since = forms.DateField(required=False)
+
+
 class Address(forms.Form):
     kind = forms.ChoiceField(choices=Kind, required=False)
     after = forms.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
@@ -37,7 +41,9 @@ class Address(forms.Form):
 def page(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
     require_bookkeeper(actor)
-    form = PeriodForm(request.POST or None, initial=PeriodForm.month_of(today()))
+    since = _valid(Start(request.GET))["since"]
+    initial = {"start": since, "end": today()} if since else PeriodForm.month_of(today())
+    form = PeriodForm(request.POST or None, initial=initial)
     if form.is_valid():
         return redirect("reconciliation", reconcile.begin(actor, form.period).pk)
     recent = Reconciliation.objects.visible_to(actor).order_by("-pk")[:RECENT]

@@ -1,4 +1,4 @@
-"""What belongs to every page: the banners, and the Resume that one of them offers."""
+"""What belongs to every page: the banners, and the questions that they lead to."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +6,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods
 
+from jobs.actions import restored
 from jobs.actions.cancel import cancel_unsent
 from jobs.actions.notices import pause
 from jobs.actions.resume import resume_sending
@@ -39,3 +40,16 @@ def resume(request: HttpRequest) -> HttpResponse:
         return done(request, canceled + resume_sending(actor), then="create", level="success")
     except Conflict as refusal:
         raise Conflict(canceled + refusal.message, code=refusal.code) from refusal
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def restored_jobs(request: HttpRequest) -> HttpResponse:
+    actor = Actor.of(request)
+    if request.method == "POST":
+        action = restored.send_held if request.POST.get("choice") == "send" else restored.cancel_held
+        ticked = {name: name in request.POST for name in ("accept_charge", "even_if_unknown")}
+        return done(request, action(actor, **ticked), then="create", level="success")
+    if not (held := restored.held(actor)):
+        raise Conflict(restored.NONE_HELD)
+    return overlay(request, "studio/restored.html", {"held": held, "back": reverse("create")})
