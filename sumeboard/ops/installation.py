@@ -5,41 +5,42 @@ nobody can see them. In the other mode, a practice job would be paid for.
 """
 
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils.crypto import salted_hmac
 
+from jobs import storage
+from sumeboard.ops import schema
 from sumeboard.ops.models import Installation
 
 
-def is_migrated() -> bool:
-    executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
-
-
-def verify() -> None:
+def verify(known: Installation | None = None) -> None:
     """Refuse a database that belongs with other settings. A new one takes ours."""
-    verify_database()
-    verify_storage()
+    known = _in_our_mode(known) if known else _known()
+    verify_database(known)
+    verify_storage(known)
 
 
-def verify_database() -> None:
-    if _known().key_fingerprint != _key_fingerprint():
+def verify_database(known: Installation | None = None) -> None:
+    if (known or _known()).key_fingerprint != _key_fingerprint():
         raise ImproperlyConfigured(
             "This database was set up with another secret key. Set SUMEBOARD_SECRET_KEY to that one, "
             "or change it on purpose with `sumeboard adopt secret-key`."
         )
 
 
-def verify_storage() -> None:
-    if not default_storage.exists(_known().storage_marker):
+def verify_storage(known: Installation | None = None) -> None:
+    marker = (known or _known()).storage_marker
+    with _using_storage():
+        is_marked = default_storage.exists(marker)
+    if not is_marked:
         raise ImproperlyConfigured(
-            f"This database keeps its files in other storage. Mount or copy it to {settings.MEDIA_ROOT}, "
+            f"This database keeps its files in other storage. Mount or copy it to {storage.whereabouts()}, "
             "or change it on purpose with `sumeboard adopt storage`."
         )
 
@@ -53,13 +54,17 @@ def adopt_storage() -> None:
 
 
 def _known() -> Installation:
-    if not is_migrated():
+    if not schema.is_migrated():
         raise ImproperlyConfigured("The database is not up to date. Run `sumeboard up` or `sumeboard migrate` first.")
     known = Installation.objects.first()
     if known is None:
         # Marked before the transaction, because storage may be across a network.
         ours = {"sandbox": settings.SUME_SANDBOX, "key_fingerprint": _key_fingerprint()}
         known, _ = Installation.objects.get_or_create(pk=1, defaults=ours | {"storage_marker": _mark_storage()})
+    return _in_our_mode(known)
+
+
+def _in_our_mode(known: Installation) -> Installation:
     if known.sandbox and not settings.SUME_SANDBOX:
         raise ImproperlyConfigured(
             "This database holds practice jobs, which must never become paid ones. "
@@ -76,4 +81,16 @@ def _key_fingerprint() -> str:
 
 def _mark_storage() -> str:
     note = ContentFile(b"Sumeboard's database knows its file storage by this file. Keep it with the others.\n")
-    return default_storage.save(f"sumeboard-{uuid.uuid4().hex}.txt", note)
+    with _using_storage():
+        return default_storage.save(f"sumeboard-{uuid.uuid4().hex}.txt", note)
+
+
+@contextmanager
+def _using_storage() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot use the file storage, {storage.whereabouts()} ({error.strerror}). "
+            "Check SUMEBOARD_STORAGE_URL, or the folder's permissions."
+        ) from None
