@@ -30,7 +30,9 @@ class Storyboard(models.Model):
     name = models.CharField(max_length=150)
     ratio = models.CharField(max_length=5, choices=[(ratio, ratio) for ratio in RATIOS], default=RATIOS[0])
     style = models.TextField(max_length=LONGEST_PROMPT, blank=True, help_text="Added to every scene’s prompt.")
-    references = models.JSONField(default=list, blank=True, help_text="The handles of images that every still is given.")
+    references = models.JSONField(
+        default=list, blank=True, help_text="The handles of images that every still is given."
+    )
     batch = models.OneToOneField(
         Batch, models.PROTECT, null=True, blank=True, related_name="storyboard", help_text="Holds all of its jobs."
     )
@@ -60,15 +62,6 @@ class Scene(models.Model):
         "motion prompt", max_length=LONGEST_PROMPT, blank=True, help_text="What moves. If empty, the prompt is used."
     )
     seconds = models.PositiveSmallIntegerField(default=5)
-    chosen = models.ForeignKey(
-        Asset,
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="+",
-        help_text="The current still, until one that was asked for later arrives.",
-    )
-    chosen_after = models.PositiveBigIntegerField(default=0, help_text="The scene's latest job when that was chosen.")
 
     objects = SceneQuerySet.as_manager()
 
@@ -77,6 +70,9 @@ class Scene(models.Model):
 
     def __str__(self) -> str:
         return f"Scene {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("scene", args=[self.board.uuid, self.uuid])
 
 
 class Take(models.Model):
@@ -105,3 +101,18 @@ class Take(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} of {self.scene}"
+
+
+class Choice(models.Model):
+    """The take that someone made current. It stays so until one that was asked for later arrives."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="choices")
+    kind = models.CharField(max_length=5, choices=Kind)
+    asset = models.ForeignKey(Asset, models.PROTECT, related_name="+")
+    after = models.PositiveBigIntegerField(help_text="The scene's latest job of this kind at the time, or 0.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "kind"], name="one_choice_a_kind")]
+
+    def __str__(self) -> str:
+        return f"Chosen {self.kind} of {self.scene}"

@@ -62,6 +62,7 @@ class Site:
             (Link("create", "Create"), has_project),
             (Link("library", "Library"), has_project),
             (Link("batches", "Batches"), has_project),
+            (Link("storyboards", "Storyboards"), has_project),
             (Link("spend", "Spend"), has_project or self._actor.sees_all_money),
         )
 

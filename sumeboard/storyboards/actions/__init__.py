@@ -1,0 +1,1 @@
+"""The one door to storyboards, for pages, admin and the API."""

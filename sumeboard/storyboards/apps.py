@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class StoryboardsConfig(AppConfig):
+    name = "sumeboard.storyboards"
+
+    def ready(self) -> None:
+        from sumeboard.review import sources
+        from sumeboard.storyboards import sharing
+
+        sources.register("storyboard", self.get_model("Storyboard"), sharing.entries)
