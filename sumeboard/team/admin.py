@@ -17,7 +17,7 @@ from sumeboard.accounts.admin.projects import MembershipInline, SavesMembers
 from sumeboard.accounts.models import User
 from sumeboard.team.actions import invitations, people
 from sumeboard.team.models import Invitation
-from sumeboard.team.views.links import shareable
+from sumeboard.web.links import shareable
 
 # These pages would show two-factor keys, and connect identities to accounts with no audit entry.
 admin.site.unregister([Authenticator, EmailAddress, SocialAccount, SocialApp, SocialToken])

@@ -13,9 +13,9 @@ from sumeboard.accounts.forms import NewAccountForm
 from sumeboard.accounts.switcher import current_project
 from sumeboard.team.actions import invitations
 from sumeboard.team.people_forms import InvitationForm
-from sumeboard.team.views.links import shareable
 from sumeboard.team.views.sso import leave_for_provider
 from sumeboard.web.faults import faults_shown_on
+from sumeboard.web.links import shareable
 from sumeboard.web.problems import Conflict
 
 

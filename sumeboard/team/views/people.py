@@ -11,8 +11,8 @@ from jobs.models import Budget
 from sumeboard.accounts.actor import Actor
 from sumeboard.team.actions import invitations, people
 from sumeboard.team.people_forms import CapForm, PersonForm
-from sumeboard.team.views.links import shareable
 from sumeboard.web.faults import faults_shown_on
+from sumeboard.web.links import shareable
 
 
 @login_required
