@@ -8,7 +8,7 @@ from django.db import transaction
 from jobs import money
 from jobs.budgeting import Standing
 from jobs.models import Budget
-from jobs.models.budgets import people_working_only_for
+from jobs.models.budgets import people_working_only_for, used_micros_of
 from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
@@ -60,7 +60,8 @@ def remove_budget(actor: Actor, budget: Budget) -> None:
 def standings(actor: Actor, budgets: Iterable[Budget]) -> list[Standing]:
     """How those of `budgets` stand that the actor may see."""
     seen = Budget.objects.visible_to(actor).filter(pk__in=[budget.pk for budget in budgets])
-    return [Standing.of(budget) for budget in seen.select_related("project", "user", "token").order_by("pk")]
+    found = list(seen.select_related("project", "user", "token__user").order_by("pk"))
+    return list(map(Standing, found, used_micros_of(found)))
 
 
 def tightest(actor: Actor, project_id: int) -> Standing | None:

@@ -33,11 +33,12 @@ class CopyFilter(admin.SimpleListFilter):
         return [("failing", "Failing"), ("pending", "Not yet copied"), ("flagged", "Kept with a mismatch")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Asset]) -> QuerySet[Asset]:
+        # Subqueries, or SQLite walks every project in place of the few files that they name.
         match self.value():
             case "failing":
-                return queryset & Asset.objects.failing()
+                return queryset.filter(pk__in=Asset.objects.failing())
             case "pending":
-                return queryset & Asset.objects.uncopied()
+                return queryset.filter(pk__in=Asset.objects.uncopied())
             case "flagged":
                 return queryset.filter(flagged=True)
         return queryset

@@ -1,10 +1,12 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -98,7 +100,26 @@ class Budget(models.Model):
         today = timezone.localdate(timezone=timezone.get_default_timezone())
         return {"day": today, "month": today.replace(day=1)}.get(self.period)
 
+    @property
+    def subject(self) -> tuple[str, int | None]:
+        """The ledger's column that it limits, and the value there. The site's has neither."""
+        keys = {"project": self.project_id, "user": self.user_id, "token": self.token_id}
+        return next(((column, key) for column, key in keys.items() if key), ("", None))
+
     def used_micros(self) -> int:
-        """Spent and reserved, in the current period."""
-        scope = {"project": self.project_id, "user": self.user_id, "token": self.token_id, "day__gte": self.since}
-        return LedgerEntry.objects.filter(**{name: value for name, value in scope.items() if value}).total()
+        return used_micros_of([self])[0]
+
+
+def used_micros_of(budgets: Sequence[Budget]) -> list[int]:
+    """Spent and reserved, in each one's current period. Budgets of one kind share a query."""
+    places = [(*budget.subject, budget.since) for budget in budgets]
+
+    @cache
+    def totals(column: str, since: date | None) -> dict[int | None, int]:
+        entries = LedgerEntry.objects.filter(day__gte=since) if since else LedgerEntry.objects.all()
+        if not column:
+            return {None: entries.total()}
+        keys = [key for its_column, key, its_since in places if (its_column, its_since) == (column, since)]
+        return dict(entries.filter(**{f"{column}__in": keys}).values_list(column).annotate(Sum("micros")))
+
+    return [int(totals(column, since).get(key, 0)) for column, key, since in places]

@@ -109,7 +109,7 @@ class Filters(forms.Form):
             )
         if verdict := chosen.get("verdict"):
             assets = assets.filter(verdict="" if verdict == Verdict.UNDECIDED else verdict)
-        assets = assets.filter(self._lookups(model="job__model"))
+        assets = assets.filter(self._lookups(model="model"))
         return search.matching(assets, chosen["q"]) if "q" in chosen else assets
 
     def jobs(self, actor: Actor) -> JobQuerySet:

@@ -5,7 +5,7 @@ so all groupings have the same total.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -41,8 +41,8 @@ class Figures:
     picks: int = 0
 
     @classmethod
-    def of(cls, cells: Iterable[Cell]) -> Self:
-        return cls(*map(sum, list(zip(*cells, strict=True))[len(PLACE) :]))
+    def of(cls, cells: Sequence[Cell]) -> Self:
+        return cls(*_sums(cells))
 
     @property
     def used(self) -> int:
@@ -70,25 +70,28 @@ class Report:
 
     @cached_property
     def total(self) -> Figures:
-        return Figures.of(self.cells)
+        return Figures.of(self._undated)
+
+    @cached_property
+    def _undated(self) -> list[Cell]:
+        """The period as if it were one day: far fewer cells, for the groupings that take no notice of time."""
+        groups = _grouped(self.cells, itemgetter(1, 2, 3))
+        return [(self.scope.period.start, *place, *_sums(cells)) for place, cells in groups.items()]
 
     def by(self, grouping: Grouping) -> list[Row]:
         """Days and months come in order, with none left out. Other rows come largest first."""
-        key_of = self._key_of(grouping)
-        groups: dict[Key, list[Cell]] = defaultdict(list)
-        for cell in self.cells:
-            groups[key_of(cell)].append(cell)
+        is_dated = grouping in (Grouping.DAY, Grouping.MONTH)
+        groups = _grouped(self.cells if is_dated else self._undated, self._key_of(grouping))
         rows = [
             Row(key, label, Figures.of(groups[key]), self.scope.narrowed(grouping, key))
             for key, label in self._labels(grouping, list(groups)).items()
         ]
-        if grouping in (Grouping.DAY, Grouping.MONTH):
-            return rows
-        return sorted(rows, key=lambda row: (-row.figures.used, row.label))
+        return rows if is_dated else sorted(rows, key=lambda row: (-row.figures.used, row.label))
 
     def _key_of(self, grouping: Grouping) -> Callable[[Cell], Key]:
         if grouping == Grouping.MONTH:
-            return lambda cell: cell[0].replace(day=1)
+            months = {day: day.replace(day=1) for day in self.scope.period.days}
+            return lambda cell: months[cell[0]]
         if grouping == Grouping.CLIENT:
             projects = Project.objects.filter(client__in=Client.objects.visible_to(self.actor))
             clients = dict(projects.values_list("pk", "client"))
@@ -136,6 +139,18 @@ def of_unconfirmed_jobs(entries: LedgerQuerySet) -> LedgerQuerySet:
 
 def of_picked_jobs(entries: LedgerQuerySet) -> LedgerQuerySet:
     return entries.filter(job__in=_picks().values("job"))
+
+
+def _grouped(cells: Sequence[Cell], key_of: Callable[[Cell], Any]) -> dict[Any, list[Cell]]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[key_of(cell)].append(cell)
+    return groups
+
+
+def _sums(cells: Sequence[Cell]) -> tuple[int, int, int, int]:
+    spent, reserved, unconfirmed, picks = (sum(map(itemgetter(len(PLACE) + n), cells)) for n in range(4))
+    return spent, reserved, unconfirmed, picks
 
 
 def _picks() -> models.QuerySet[Asset]:

@@ -18,12 +18,13 @@ class CommentAdmin(RecordAdmin[Comment]):
     search_fields = ["text", "user__username"]
     fields = ["text", "user", "item", "created_at"]
     actions = ["remove"]
+    ordering = ["-pk"]
     sortable_by = []
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Comment]:
-        return Comment.objects.visible_to(Actor.of(request)).select_related("user", "asset__job").order_by("-pk")
+        return Comment.objects.visible_to(Actor.of(request)).select_related("user", "asset__job")
 
     def item(self, comment: Comment) -> str:
         return format_html(

@@ -12,7 +12,8 @@ MAX_PER_ASSET = 500
 
 class CommentQuerySet(models.QuerySet["Comment"]):
     def visible_to(self, actor: Actor) -> Self:
-        return self.filter(asset__project__in=actor.projects())
+        # With a join, SQLite would go through every file to find the few that have comments.
+        return self.filter(models.Exists(Asset.objects.visible_to(actor).filter(pk=models.OuterRef("asset"))))
 
 
 class Comment(models.Model):

@@ -146,7 +146,9 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 
 def _items_of(batch: Batch) -> dict[Identity, Item]:
     items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
-    results = Item.jobs.through.objects.filter(item=OuterRef("pk"), job__status=Status.COMPLETED)
+    # With a join, SQLite would go through every completed job for each item.
+    completed = Job.objects.filter(pk=OuterRef("job"), status=Status.COMPLETED)
+    results = Item.jobs.through.objects.filter(Exists(completed), item=OuterRef("pk"))
     items = items.annotate(has_result=Exists(results))
     return {(item.fingerprint, item.take): item for item in items}
 

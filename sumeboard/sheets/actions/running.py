@@ -40,7 +40,9 @@ def find_result(actor: Actor, batch_id: UUID, job_id: UUID) -> tuple[Batch, Job]
 
 def retouches_of(job: Job) -> AssetQuerySet:
     """Uploaded versions of its results, and versions of those."""
-    return Asset.objects.in_library().filter(Q(version_of__job=job) | Q(version_of__version_of__job=job))
+    originals = job.assets.values("pk")
+    versions = Asset.objects.filter(version_of__in=originals).values("pk")
+    return Asset.objects.in_library().filter(Q(version_of__in=originals) | Q(version_of__in=versions))
 
 
 def choose_take(actor: Actor, batch_id: UUID, job_id: UUID, upload_id: UUID | None) -> None:
