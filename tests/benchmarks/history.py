@@ -1,4 +1,4 @@
-"""The rows that work leaves behind: jobs, events, ledger entries, files, sheets, comments, notices and audit entries."""
+"""The rows that work leaves behind: jobs, events, ledger entries, files, sheets, comments, notices and audits."""
 
 import json
 import random
@@ -152,7 +152,7 @@ class History:
         usual = {"content_type": "image/webp", "file": PICTURE, "thumbnail": PICTURE, "width": 1280, "height": 720}
         usual |= {"uuid": uuid, "artifact_id": f"art_{uuid.hex}", "sha256": uuid.hex * 2, "size": 900_000}
         if "job_id" in columns:
-            usual["source_url"] = f"https://media.example.com/results/{uuid}"
+            usual |= {"source_url": f"https://media.example.com/results/{uuid}", "model_id": self.press.model}
         if not words:
             return self.add(Asset, **usual | columns | self.made)
         verdict = "picked" if self.chance(0.08, 0.2) else "rejected" if self.chance(0.2) else ""

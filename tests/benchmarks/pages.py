@@ -1,6 +1,5 @@
 """Times every page, refresh, admin list, API operation and MCP tool at 1,000 jobs and at 200,000."""
 
-import argparse
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -13,7 +12,7 @@ from statistics import median
 from tests.benchmarks import probe, studios
 
 BOARD = "GET create, grid, mine"
-JUDGED_BY_THE_BOARD = re.compile("search|spend")
+JUDGED_BY_THE_BOARD = re.compile(", search|spend|statement")
 REFUSED = (403, 404)
 
 
@@ -50,8 +49,7 @@ def measure(name, processes, rounds):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", help="where the seeded databases are kept between runs")
+    parser = studios.parser(__doc__)
     parser.add_argument("--only", default="", help="a regular expression for the cases' names")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--explain", action="store_true", help="show the slowest queries of each miss, with plans")

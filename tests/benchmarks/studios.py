@@ -1,5 +1,6 @@
 """Seeded data folders. Each is made once, kept in the folder that is named, and copied for a run to use up."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ from tempfile import TemporaryDirectory
 import django
 import httpx
 import time_machine
+from django.contrib.auth import get_user_model
+from django.test import Client
 
 from sumeboard.environment import NAMES
 from sumeboard.sandbox import Sandbox
@@ -19,6 +22,12 @@ from sumeboard.sandbox import Sandbox
 SMALL, LARGE = 1_000, 200_000
 POSTGRESQL = os.environ.get("BENCHMARK_POSTGRESQL", "")
 """A server's URL with no database, in which the benchmark makes `seed_*` and `run_*`."""
+
+
+def parser(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", help="where the seeded databases are kept between runs")
+    return parser
 
 
 @contextmanager
@@ -49,6 +58,14 @@ def enter(environment):
         # Late in a month, when its budgets and reports have the most to add up.
         stamp.write_text((datetime.now(UTC).replace(day=1, hour=12) - timedelta(days=1)).isoformat())
     time_machine.travel(datetime.fromisoformat(stamp.read_text()), tick=False).start()
+
+
+def signed_in(username):
+    """A client, and its user. Their API token is their username."""
+    user = get_user_model().objects.get(username=username)
+    client = Client(raise_request_exception=False, SERVER_NAME="localhost")
+    client.force_login(user)
+    return client, user
 
 
 def _environment(data, database):

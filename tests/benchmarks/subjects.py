@@ -17,7 +17,7 @@ from sumeboard.library.models import Comment, Preset
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.reading import read_pasted
-from sumeboard.spend.actions import reconcile
+from sumeboard.spend.actions import reconcile, statements
 from sumeboard.spend.models import Statement
 from sumeboard.spend.periods import Period, today
 from tests.benchmarks.history import PICTURE
@@ -68,6 +68,7 @@ class Subjects:
         self.asset = self.assets[0]
         self.comment = Comment.objects.create(asset=self.asset, user=self.user, text="Cooler, please.")
         self.batch = self._batch_with_picks_and_failures()
+        self.take = self.batch.jobs.filter(status="completed").earliest("pk")
         self.draft = self._draft("Draft")
         self.pilot = versions.confirm(self.actor, self._draft("Pilot").uuid, Payment(uuid4().hex), pilot=3)
         self.running = self.pilot.sheet.batch
@@ -77,7 +78,12 @@ class Subjects:
         self.held = self.running.jobs.get(status="held")
         self.month = Period.month_of(today())
         self.year = Period(today() - timedelta(days=364), today())
-        self.reconciliation = reconcile.begin(Actor(User.objects.get(username="administrator")), self.month)
+        bookkeeper, client = Actor(User.objects.get(username="administrator")), self.project.client
+        self.reconciliation = reconcile.begin(bookkeeper, self.month)
+        self.bill = {
+            "client": client.pk,
+            "seal": statements.preview(bookkeeper, client, self.month).paper.statement.seal,
+        }
 
     def _draft(self, name):
         named = {"name": f"{name} of {self.user}", "models": ["aurora-2"]}

@@ -4,22 +4,24 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
-from tests.benchmarks.cases import admin, api, pages
+from tests.benchmarks.cases import admin, api, pages, sharing, tools
 
 # These read no table that grows with jobs.
 NOT_TIMED = re.compile(
-    r"None|account_|mfa_|sign-|forgot-|first-run|sso|openid_|admin-|invitation|person-|api:api-root|api:None"
+    r"None|account_|mfa_|sign-|forgot-|first-run|sso|openid_|admin-|invitation|person-|review-(logo|static)"
+    r"|api:api-root|api:None"
 )
 
 
 def every_case(about):
-    for module in (pages, api, admin):
+    for module in (pages, api, sharing, admin, tools):
         yield from module.cases(about)
 
 
 def routes():
     """Admin's are left out, because its cases are made from its own registry."""
-    return {name for name in _names(get_resolver()) if not (NOT_TIMED.match(name) or name.startswith("admin:"))}
+    named = {name for name in _names(get_resolver()) if not (NOT_TIMED.match(name) or name.startswith("admin:"))}
+    return named | tools.names()
 
 
 def _names(resolver, prefix=""):

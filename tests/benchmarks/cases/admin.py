@@ -1,6 +1,6 @@
 from django.contrib.admin import site
 
-from tests.benchmarks.cases.case import get
+from tests.benchmarks.case import get
 
 
 def cases(about):

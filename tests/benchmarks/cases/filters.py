@@ -1,7 +1,7 @@
 """Filters that pages and the API share. Each finds a full page at every size, or the same few items."""
 
 
-def library(about):
+def library(about, *, person):
     long_ago = about.long_ago.date()
     return {
         "newest": {},
@@ -9,8 +9,8 @@ def library(about):
         "search, two words": {"q": "soft light"},
         "search, one letter": {"q": "s"},
         "search, rare word": {"q": "zeppelin"},
-        "person": {"person": "member"},
-        "rare person": {"person": about.colleague.username},
+        "person": {person: "member"},
+        "rare person": {person: about.colleague.username},
         "model": {"model": "aurora-2"},
         "rare model": {"model": about.job.model_id},
         "video": {"kind": "video"},
@@ -27,13 +27,13 @@ def library(about):
     }
 
 
-def spend(about):
+def spend(about, *, year, person):
     return {
         "project, month": {"project": about.project.pk},
-        "project, year": {"project": about.project.pk, **about.year.query()},
+        "project, year": {"project": about.project.pk, **year},
         "month": {},
-        "year": about.year.query(),
+        "year": year,
         "client, month": {"client": about.project.client_id},
-        "person, year": {"person": about.user.pk, **about.year.query()},
+        "person, year": person | year,
         "token, month": {"token": about.token.pk},
     }

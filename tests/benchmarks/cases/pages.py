@@ -1,7 +1,10 @@
 """The runner adds an unchanged refresh for each page that has one."""
 
+from sumeboard.accounts.actor import Actor
+from sumeboard.agents.callers import Caller
+from sumeboard.agents.links import link_to
+from tests.benchmarks.case import File, get, post
 from tests.benchmarks.cases import filters
-from tests.benchmarks.cases.case import File, get, post
 from tests.benchmarks.subjects import ROWS, picture
 
 PAYING = {"press": "0" * 32, "agreed": 10**9}
@@ -21,7 +24,7 @@ def board(about):
     composed = {"project": project, "model": "aurora-2", "prompt": "A paper boat"}
     yield post("compose", **composed)
     yield post("create", **composed, **PAYING)
-    yield get("presets")
+    yield get("presets", project=project)
     yield post("preset-save", name="Boats", **composed)
     yield post("preset-delete", about.preset.pk)
     yield get("refresh-unfinished")
@@ -30,6 +33,7 @@ def board(about):
     yield get("job-consent", about.held.uuid)
     yield from (post(route, waiting) for route in ("job-check", "job-cancel"))
     yield from (get(route, about.asset.uuid) for route in ("file", "preview", "download"))
+    yield get("agent-file", link_to(about.asset, Caller(Actor(about.user, about.token), "")).rpartition("/")[2])
     yield get("healthz")
 
 
@@ -37,7 +41,7 @@ def library(about):
     asset, selected = about.asset.uuid, {"asset": [one.uuid for one in about.assets]}
     jobs = {status: {"status": status} for status in ("unfinished", "failed", "canceled")}
     others = jobs | {"deep": {"from": about.old_asset.pk}, "search, failed": {"status": "failed", "q": "with"}}
-    for label, chosen in (filters.library(about) | others).items():
+    for label, chosen in (filters.library(about, person="person") | others).items():
         yield get("library", label=label, **chosen)
         yield get("library", label=f"all projects, {label}", project="all", **chosen)
     yield get("item", asset)
@@ -69,12 +73,12 @@ def batches(about):
     yield from (post(route, running) for route in ("pause-batch", "resume-batch", "cancel-batch"))
     yield post("pick-batch", batch)
     yield from (get(route, batch) for route in ("retry-batch", "redo-batch", "deliver-batch"))
-    take = about.batch.jobs.filter(status="completed").earliest("pk").uuid
+    take = about.take.uuid
     yield get("batch-take", batch, take)
     yield post("batch-take-upload", batch, take, file=File("retouched.webp", picture()))
     yield get("batch-new")
     yield post("batch-start", project=about.project.pk, text=ROWS)
-    yield post("batch-photos", project=about.project.pk, file=File("photo.webp", picture()))
+    yield post("batch-photos", draft=draft, file=File("photo.webp", picture()))
     yield get("batch-draft", draft)
     yield get("batch-draft", about.pilot.uuid, label="after a pilot")
     yield get("batch-pilot", draft)
@@ -84,7 +88,7 @@ def batches(about):
 
 
 def money(about):
-    for label, chosen in filters.spend(about).items():
+    for label, chosen in filters.spend(about, year=about.year.query(), person={"person": about.user.pk}).items():
         yield get("spend", label=label, **{"project": "all"} | chosen)
     year = {"project": "all", **about.year.query()}
     yield get("spend-csv", by="person", **year)
@@ -99,6 +103,8 @@ def money(about):
     yield get("statements", label="preview", client=about.project.client_id, **vars(about.month))
     for route in ("statement", "statement-csv", "internal-statement", "internal-statement-csv"):
         yield get(route, about.statement.pk)
+    yield post("issue-statement", **about.bill, **vars(about.month))
+    yield post("continue-reconciliation", about.reconciliation.pk)
     yield get("reconciliation", about.reconciliation.pk)
 
 
