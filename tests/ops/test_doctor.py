@@ -2,7 +2,7 @@ import re
 
 import httpx
 
-from tests.ops.helpers import charges
+from tests.ops.helpers import api, charges, generate
 
 
 def failures(done):
@@ -43,3 +43,22 @@ def test_each_failure_comes_with_its_fix_and_stops_the_spending(site):
     assert "SUME_API_KEY" in job_list
     assert done.returncode == 1
     assert not charges(site)
+
+
+def test_hosted_waiting_brings_a_job_home_before_its_poll_and_is_checked(site, token):
+    site.env["SUME_MCP_URL"] = "http://127.0.0.1/mcp"  # Without a key, any address stands for the sandbox's.
+    site.start()
+    control(site, "switches", list_allowed=False, poll_hint=60, render_seconds=2)
+    for error in ("wait_canceled", "wait_deadline_exceeded"):
+        control(site, "faults", route="jobs_wait", fault=error)
+
+    with api(site, token) as client:
+        job_id = generate(client, "a kite")
+        wait = client.post("/jobs/wait", json={"ids": [job_id], "timeout_seconds": 55}).json()
+
+    assert [job["status"] for job in wait["jobs"]] == ["completed"]
+    calls = httpx.get(f"{site.sandbox_url}/sandbox/calls", trust_env=False).json()
+    assert (calls["submit"], calls["status"], len(charges(site))) == (1, 1, 1)
+    assert calls["jobs_wait"] >= 3
+    assert "ok    Hosted wait" in site.run("doctor").stdout
+    assert "Traceback" not in site.output()

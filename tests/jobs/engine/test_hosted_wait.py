@@ -5,12 +5,14 @@ from functools import partial
 import httpx
 import httpx2
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
 from jobs import upstream
 from jobs.engine.hosted_wait import AFTER_REFUSAL_SECONDS, SHORTEST_WAIT_SECONDS, Waiter
 from jobs.models import Job, Workspace
 from jobs.sume import hosted_wait
 from jobs.sume.hosted_wait import HostedWait
+from sumeboard.environment import Environment
 from sumeboard.ops import doctor
 from sumeboard.sandbox import API_KEY
 from sumeboard.sandbox.routes import mcp
@@ -183,6 +185,13 @@ def test_a_refusal_is_forgotten_once_a_wait_works(engine, sandbox, make_job):
     engine.clock.shift(AFTER_REFUSAL_SECONDS)
     engine.step()
     assert finding().passed
+
+
+@pytest.mark.parametrize("url", ["http://sume.test/mcp", "http://localhost.sume.test/mcp", "ws://localhost/mcp"])
+def test_the_key_goes_only_to_https_or_this_machine(monkeypatch, url):
+    monkeypatch.setenv("SUME_MCP_URL", url)
+    with pytest.raises(ImproperlyConfigured, match="SUME_MCP_URL"):
+        Environment().mcp_url()
 
 
 def test_an_echo_of_the_key_is_not_kept(engine, job, monkeypatch):
