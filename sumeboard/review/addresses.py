@@ -1,18 +1,11 @@
-"""Where a client is sent, and whether they can get there."""
+"""Whether a client can get to this site."""
 
 import ipaddress
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest
-
-from sumeboard.review.models import Link
 
 PRIVATE_DOMAINS = (".local", ".localhost", ".localdomain", ".internal", ".lan", ".home", ".home.arpa", ".corp", ".test")
-
-
-def guest_url(link: Link, request: HttpRequest) -> str:
-    return settings.PUBLIC_URL + link.guest_path if settings.PUBLIC_URL else request.build_absolute_uri(link.guest_path)
 
 
 def why_unreachable() -> str:

@@ -23,7 +23,8 @@ class Progress:
 
     def __init__(self, link: Link) -> None:
         offered = sources.offered_by(link)
-        decisions = {decision.asset_id: decision for decision in Decision.objects.seen_through(link)}
+        seen = Decision.objects.seen_through(link).select_related("recorded_by")
+        decisions = {decision.asset_id: decision for decision in seen}
         self.results = [
             Result(number, entry.asset, entry.caption, decisions.get(entry.asset.pk))
             for number, entry in enumerate(offered, start=1)

@@ -17,6 +17,7 @@ from tests.access.asks import (
     post,
     question,
 )
+from tests.access.review import REVIEW
 from tests.access.world import WORK
 
 PAYING = {"press": "a" * 32, "agreed": "5000000"}
@@ -209,4 +210,4 @@ SIGNING_IN = {
 
 MACHINES = {"healthz": [get(EVERYONE)], "sume-webhook": [post(NOBODY)]}
 
-PAGES = STUDIO | LIBRARY | BATCHES | MONEY | TEAM | SIGNING_IN | MACHINES
+PAGES = STUDIO | LIBRARY | BATCHES | REVIEW | MONEY | TEAM | SIGNING_IN | MACHINES

@@ -12,6 +12,10 @@ from sumeboard.accounts.actions.tokens import issue_token
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client, Membership, Notice, Project, Role, User
 from sumeboard.library.actions import collections, comments, presets, uploads, verdicts
+from sumeboard.review import sources
+from sumeboard.review.actions import guests, links
+from sumeboard.review.actions.brand import set_brand
+from sumeboard.review.models import Link
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.reading import read_file
@@ -37,6 +41,7 @@ class World:
         self._add_jobs()
         self._add_library()
         self._add_batch()
+        self._add_links()
         self._add_books()
         self._add_accounts()
         self.ids["waiting_job"] = self._order("aurora-2").uuid
@@ -97,6 +102,25 @@ class World:
         rejected.assets.update(verdict=Asset.Verdict.REJECTED)
         cell_job.assets.update(verdict=Asset.Verdict.PICKED)
         self.ids |= {"batch": batch.uuid, "cell_job": cell_job.uuid, "version": self._draft().uuid}
+
+    def _add_links(self):
+        def share(asset, **terms):
+            source = sources.selection(self.creator, [self.ids[asset]])
+            return links.share(self.creator, source, links.Terms(WORK, **terms))
+
+        link, expired, revoked = (share("asset", allows_downloads=True) for _ in range(3))
+        guests.decide(guests.Guest(link, WORK), self.ids["asset"], approved=True, text=f"More {WORK}")
+        Link.objects.filter(pk=expired.pk).update(expires_at=expired.created_at)
+        links.revoke(self.creator, revoked.uuid)
+        set_brand(self.people["administrator"], "Studio", logo=uploaded())
+        self.ids |= {
+            "link": link.uuid,
+            "link_secret": link.secret,
+            "other_secret": share("clip").secret,
+            "expired_secret": expired.secret,
+            "revoked_secret": revoked.secret,
+            "locked_secret": share("asset", passphrase=PASSWORD, allows_downloads=True).secret,
+        }
 
     def _add_books(self):
         finance, client, month = self.people["finance"], self.project.client, Period.month_of(today())

@@ -1,5 +1,6 @@
 import secrets
 import uuid
+from typing import Literal
 
 from django.db import models
 from django.urls import reverse
@@ -58,7 +59,7 @@ class Link(models.Model):
         return reverse("link", args=[self.uuid])
 
     @property
-    def state(self) -> str:
+    def state(self) -> Literal["open", "expired", "revoked"]:
         if self.revoked_at:
             return "revoked"
         return "open" if self.expires_at > timezone.now() else "expired"

@@ -5,6 +5,7 @@ from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
 from sumeboard.review import addresses, feedback
 from sumeboard.review.models import Link
+from sumeboard.web.links import shareable
 
 register = template.Library()
 register.simple_tag(addresses.why_unreachable)
@@ -12,7 +13,7 @@ register.simple_tag(addresses.why_unreachable)
 
 @register.simple_tag(takes_context=True)
 def guest_url(context: RequestContext, link: Link) -> str:
-    return addresses.guest_url(link, context.request)
+    return shareable(context.request, link.guest_path)
 
 
 @register.simple_tag(takes_context=True)
