@@ -25,13 +25,21 @@ class Paging(Schema):
         """Zero for the first page."""
         return int(self.cursor or 0)
 
-    def cut(self, rows: QuerySet[M], *, oldest_first: bool = False) -> tuple[list[M], str | None]:
-        """One page of `rows`, and the cursor that follows it."""
+    def cut(
+        self, rows: QuerySet[M], *, oldest_first: bool = False, load: QuerySet[M] | None = None
+    ) -> tuple[list[M], str | None]:
+        """One page of `rows`, and the cursor that follows it.
+
+        Joins can make a database sort a whole table. With `load`, `rows` gives only keys, and `load` does the joins.
+        """
+        order = "pk" if oldest_first else "-pk"
         if self.position:
             rows = rows.filter(pk__gt=self.position) if oldest_first else rows.filter(pk__lt=self.position)
-        found = list(rows.order_by("pk" if oldest_first else "-pk")[: self.limit + 1])
-        page = found[: self.limit]
-        return page, str(page[-1].pk) if len(found) > self.limit else None
+        rows = rows.order_by(order)[: self.limit + 1]
+        if load is not None:
+            rows = load.filter(pk__in=list(rows.values_list("pk", flat=True))).order_by(order)
+        page = list(rows)[: self.limit]
+        return page, str(page[-1].pk) if len(rows) > self.limit else None
 
     def cut_list(self, items: Sequence[Item]) -> tuple[Sequence[Item], str | None]:
         """The same, for what is worked out whole and has an order of its own."""

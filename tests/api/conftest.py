@@ -20,6 +20,12 @@ class Api:
         headers = {"Idempotency-Key": uuid.uuid4().hex if key is None else key}
         return self.client.post(f"/api/v1{path}", body, "application/json", headers=headers)
 
+    def pages(self, path, **query):
+        """The items of each page of a list."""
+        page = self.get(path, query).json()
+        rest = self.pages(path, **query | {"cursor": page["next_cursor"]}) if page["next_cursor"] else []
+        return [page["items"], *rest]
+
     def send(self, method, path, body=""):
         return getattr(self.client, method.lower())(f"/api/v1{path}", body, "application/json")
 

@@ -1,3 +1,7 @@
+from decimal import Decimal
+
+from django.db.models import Sum
+
 from jobs.models import Job
 from sumeboard.accounts.models import Role
 from tests.api.conftest import Api
@@ -23,3 +27,12 @@ def test_bad_input_and_viewers_are_refused(api, catalogue, member):
 
     assert (refusal.status_code, list(refusal.json()["error"]["fields"])) == (422, ["image_urls"])
     assert Api(member("client", Role.VIEWER)).post("/quotes", ORDER).status_code == 403
+
+
+def test_a_batch_is_priced_whole_and_its_faults_numbered(api, catalogue):
+    total = api.post("/quotes/batch", {"jobs": [ORDER, ORDER]}).json()["total_usd"]
+    faulty = api.post("/quotes/batch", {"jobs": [ORDER, ORDER | {"input": {}}]}).json()
+
+    assert list(faulty["error"]["fields"]) == ["jobs.1.prompt"]
+    assert api.post("/batches", {"jobs": [ORDER, ORDER], "max_usd": total}).status_code == 202
+    assert Job.objects.aggregate(total=Sum("reserved_micros"))["total"] == Decimal(total) * 1_000_000

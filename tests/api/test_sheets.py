@@ -53,3 +53,29 @@ def test_an_uploaded_sheet_takes_a_recipe_and_can_be_discarded(api):
 def test_a_bad_body_stores_nothing(api, body):
     assert api.post("/sheets", body).status_code == 422
     assert not Version.objects.exists()
+
+
+def test_drafts_are_listed_chosen_rows_piloted_and_repeats_elsewhere_named(api):
+    def start(name):
+        return api.post("/sheets", {"name": name, "text": "a mug\na jug", "recipe": {"models": ["aurora-2"]}}).json()
+
+    first, second = start("Spring"), start("Summer")
+    key = api.get(f"/sheets/{first['id']}/preview").json()["items"][1]["key"]
+    assert api.get(f"/sheets/{first['id']}/preview", {"pilot_row": key}).json()["jobs_to_make"] == 1
+    batch = api.post(f"/sheets/{first['id']}/confirm", {"pilot": [key]}).json()["batch"]
+
+    assert [job["input"]["prompt"] for job in api.get("/jobs", {"batch": batch}).json()["items"]] == ["a jug"]
+    assert api.get(f"/sheets/{second['id']}/preview").json()["made_elsewhere"] == {batch: 1}
+    assert api.get("/sheets", {"draft": True}).json()["items"] == [second]
+    assert [each["id"] for each in api.get("/sheets", {"batch": batch}).json()["items"]] == [first["id"]]
+
+
+def test_cells_are_paged_across_rows(api):
+    recipe = {"models": ["aurora-2"], "takes": 3}
+    draft = api.post("/sheets", {"text": "a\nb\nc\nd", "recipe": recipe}).json()["id"]
+    batch = api.post(f"/sheets/{draft}/confirm", {}).json()["batch"]
+
+    pages = api.pages(f"/batches/{batch}/cells", limit=5)
+    assert [len(page) for page in pages] == [5, 5, 2]
+    places = [(cell["row"], cell["column"]) for page in pages for cell in page]
+    assert places == sorted(set(places))

@@ -76,7 +76,7 @@ def list_derivatives(request: ApiRequest, id: UUID, paging: Query[Paging]) -> Pa
 def _page(
     request: ApiRequest, paging: Paging, assets: AssetQuerySet, derivative: Asset | None = None
 ) -> Page[Relative]:
-    found, cursor = paging.cut(assets)
+    found, cursor = paging.cut(assets, load=Asset.objects.select_related("job"))
     relatives = [
         Relative(
             file=Output.of(asset, request),

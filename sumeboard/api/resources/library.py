@@ -19,7 +19,7 @@ from sumeboard.library.actions import downloads, trash, verdicts
 from sumeboard.library.actions.items import find_item
 from sumeboard.library.actions.selection import MAX_SELECTED
 from sumeboard.library.conversion import Format
-from sumeboard.library.filters import ALL_PROJECTS, LONGEST_QUERY, FileStatus, Filters, Kind
+from sumeboard.library.filters import ALL_PROJECTS, LONGEST_QUERY, FileStatus, Filters
 from sumeboard.web.problems import Invalid
 
 router = Router(tags=["Library"])
@@ -36,7 +36,7 @@ class LibraryFilter(WhoAndWhen):
         None, min_length=1, max_length=150, serialization_alias="person", description="A username."
     )
     model: Name | None = None
-    kind: Kind | None = None
+    kind: Literal["image", "video", "audio", "upload"] | None = None
     status: FileStatus | None = None
     verdict: Literal["picked", "rejected", "undecided"] | None = None
     collection: Id | None = None
@@ -105,7 +105,7 @@ CHANGED = {200: Changed, **REFUSALS}
 def list_items(request: ApiRequest, filters: Query[LibraryFilter], paging: Query[Paging]) -> Page[LibraryItem]:
     """Newest first."""
     found = filters.as_on_the_page().assets(request.auth)
-    assets, cursor = paging.cut(found.select_related("job", "user").prefetch_related("collections"))
+    assets, cursor = paging.cut(found, load=Asset.objects.select_related("job", "user").prefetch_related("collections"))
     return Page[LibraryItem](items=[LibraryItem.of(asset, request) for asset in assets], next_cursor=cursor)
 
 

@@ -142,7 +142,7 @@ class PreviewOut(Page[RowOut], title="Sheet preview"):
     worksheets: list[str] = Field(description="Those that the rows come from.")
     counts: dict[str, int] = Field(description="Rows that are new, changed, unchanged and removed.")
     identical_rows: list[list[str]]
-    made_elsewhere: dict[UUID, int] = Field(description="How many of the jobs each other batch has already made.")
+    made_elsewhere: dict[str, int] = Field(description="By id, how many of the jobs another batch has already made.")
     missing_photos: list[str]
     spare_photos: list[str]
     row_count: int
@@ -163,7 +163,7 @@ class PreviewOut(Page[RowOut], title="Sheet preview"):
             worksheets=list(plan.table.worksheets if plan.table else ()),
             counts=comparison.counts,
             identical_rows=[[row.name for row in group] for group in comparison.identical],
-            made_elsewhere={batch.uuid: count for batch, count in preview.elsewhere.items()},
+            made_elsewhere={str(batch.uuid): count for batch, count in preview.elsewhere.items()},
             missing_photos=[row.name for row in plan.missing_photos],
             spare_photos=plan.spare_photos,
             row_count=len(comparison.rows),

@@ -57,7 +57,8 @@ A_JOB = {200: JobOut, **REFUSALS}
 @router.get("/jobs", response={200: Page[JobOut], **REFUSALS}, summary="List jobs, newest first")
 def list_jobs(request: ApiRequest, filters: Query[JobFilter], paging: Query[Paging]) -> Page[JobOut]:
     own = given(status__in=filters.status, model=filters.model, kind=filters.kind, batch__uuid=filters.batch)
-    jobs, cursor = paging.cut(Job.objects.visible_to(request.auth).for_display().filter(filters.condition(), own))
+    found = Job.objects.visible_to(request.auth).filter(filters.condition(), own)
+    jobs, cursor = paging.cut(found, load=Job.objects.for_display())
     return Page[JobOut](items=[JobOut.of(job, request) for job in jobs], next_cursor=cursor)
 
 
