@@ -46,7 +46,7 @@ class Trouble(NamedTuple):
 
 def account_trouble(code: str) -> Trouble:
     if code == RESTORED:
-        reason = "The original may have paid for jobs after the backup was taken."
+        reason = "This site was restored from a backup, and the original may have paid for jobs since."
         return Trouble(reason, "Make sure that it is stopped, import those jobs, then resume.", "")
     if code in EMPTY_BALANCE:
         return Trouble("Sume's balance is too low.", "Top up in Sume's dashboard, then resume.", DASHBOARD)
