@@ -7,13 +7,10 @@ from pydantic import BaseModel, Field
 
 from jobs.actions import quote as quoting
 from jobs.actions.catalogue import offered_model, offered_models
+from jobs.input_schema import input_schema
 from jobs.models import CatalogueModel
-from jobs.models.assets import HANDLE_PREFIX
-from jobs.sume import catalog
 from sumeboard.agents import callers
 from sumeboard.agents.tools.common import Input, ModelId, dollars, on_a_thread, reply
-
-JSON_TYPES = {"integer": "integer", "number": "number", "boolean": "boolean", "text": "string", "media": "string"}
 
 
 class Model(BaseModel):
@@ -85,31 +82,5 @@ def _in_brief(model: CatalogueModel) -> Model:
 
 def _in_full(model: CatalogueModel) -> Model:
     spec = model.spec
-    schema: dict[str, Any] = {
-        "type": "object",
-        "properties": {field.name: _schema_of(field) for field in spec.fields},
-        "required": [field.name for field in spec.fields if field.required],
-    }
-    if spec.sources:
-        schema["anyOf"] = [{"required": [name]} for name in spec.sources]
-    details = {"description": spec.description, "constraints": spec.constraints, "input_schema": schema}
+    details = {"description": spec.description, "constraints": spec.constraints, "input_schema": input_schema(spec)}
     return _in_brief(model).model_copy(update=details)
-
-
-def _schema_of(field: catalog.Field) -> dict[str, Any]:
-    value = _given(
-        type=JSON_TYPES.get(field.type),
-        enum=list(field.options) or None,
-        minimum=field.minimum,
-        maximum=field.maximum,
-        maxLength=field.max_length if field.type == "text" else None,
-    )
-    advice = f"A public https:// URL, or the “{HANDLE_PREFIX}…” handle of a result." if field.type == "media" else ""
-    description = " ".join(filter(None, [f"{field.label}.", field.help, advice]))
-    if field.many:
-        return _given(type="array", items=value, minItems=1, maxItems=field.max_count, description=description)
-    return value | {"description": description}
-
-
-def _given(**keywords: object) -> dict[str, Any]:
-    return {name: value for name, value in keywords.items() if value is not None}

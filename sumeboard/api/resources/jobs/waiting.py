@@ -14,11 +14,11 @@ from jobs.models import Job
 from sumeboard.api import errors
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.resources.jobs.routing import router
-from sumeboard.api.schemas import Body, JobOut
+from sumeboard.api.schemas import AN_ID, Body, JobOut, example
 from sumeboard.web.handoff import HandOff, hang_up_of
 
 
-class WaitIn(Body):
+class WaitIn(Body, json_schema_extra=example(ids=[AN_ID], timeout_seconds=50)):
     ids: list[UUID] = Field(min_length=1, max_length=100)
     wait_for: wait.WaitFor = "all"
     timeout_seconds: float = Field(wait.DEFAULT_SECONDS, ge=0, le=wait.LONGEST_SECONDS, strict=True)
@@ -29,9 +29,7 @@ class WaitOut(BaseModel):
     jobs: list[JobOut] = Field(description="In the order of `ids`.")
 
 
-@router.post(
-    "/jobs/wait", response={200: WaitOut, **errors.REFUSALS, 503: errors.Refusal}, summary="Wait for jobs to end"
-)
+@router.post("/jobs/wait", response={200: WaitOut, **errors.REFUSALS}, summary="Wait for jobs to end")
 def wait_for_jobs(request: ApiRequest, body: WaitIn) -> HttpResponse:
     """503 with `wait_deadline_exceeded` means that Sumeboard is restarting. The jobs go on, so wait again."""
     return HandOff(request, WaitResponse(request, body, wait.find_jobs(request.auth, body.ids)))
