@@ -45,7 +45,7 @@ def test_a_selection_is_shared_with_everything_off(designer, stills):
     assert [row.asset for row in link.selected.all()] == stills[::-1]
     assert (link.extras, link.passphrase_hash) == ([], "")
     assert audited() == [
-        f"Made the review link “Spring” to a selection: open until {link.expires_at.date()}, no passphrase"
+        f"Made review link {link.uuid} to a selection, open until {link.expires_at.date()}, no passphrase"
     ]
 
 
@@ -156,7 +156,7 @@ def test_a_manager_records_an_approval_that_came_by_other_means(manager, designe
 
     latest = decisions.latest([stills[0].pk])[stills[0].pk]
     assert (latest.approved, latest.recorded_by, Decision.objects.count()) == (True, manager.user, 2)
-    assert audited()[-1] == f"Recorded “Approved by Client” on item {stills[0].uuid}: By phone"
+    assert audited()[-1] == f"Recorded “Approved by Client” on item {stills[0].uuid}"
     producer.post(url, word | {"changes": "yes"})
     assert not stills[0].decisions.last().approved
 

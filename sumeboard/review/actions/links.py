@@ -102,7 +102,7 @@ def revoke(actor: Actor, link_id: UUID) -> None:
         if not link.revoked_at:
             link.revoked_at = timezone.now()
             link.save(update_fields=["revoked_at"])
-            audit.record(actor, audit.Topic.REVIEWS, f"Revoked the review link “{link}”", project_id=link.project_id)
+            _audit(actor, link, "Revoked")
 
 
 @contextmanager
@@ -146,5 +146,10 @@ def _save(actor: Actor, link: Link, changes: dict[str, object], verb: str) -> No
         f"{'a new' if changes.get('passphrase_hash') else 'a' if link.passphrase_hash else 'no'} passphrase",
         *(f"with {extra}" for extra in link.extras),
     ]
-    what = f"{verb} the review link “{link}” to a {link.kind}: {', '.join(terms)}"
+    _audit(actor, link, verb, *terms)
+
+
+def _audit(actor: Actor, link: Link, verb: str, *terms: str) -> None:
+    """By id, since finance reads the log and may not see a title."""
+    what = ", ".join([f"{verb} review link {link.uuid} to a {link.kind}", *terms])
     audit.record(actor, audit.Topic.REVIEWS, what, project_id=link.project_id)

@@ -43,6 +43,6 @@ def record_approval(actor: Actor, asset_id: UUID, *, name: str, note: str, appro
         if latest and (latest.name, latest.note, latest.approved) == (name, note, approved):
             return latest
         decision = asset.decisions.create(name=name, note=note, approved=approved, recorded_by=actor.user)
-        what = f"Recorded “{decision}” on item {asset}: {note}"
+        what = f"Recorded “{decision}” on item {asset}"
         audit.record(actor, audit.Topic.REVIEWS, what, project_id=asset.project_id)
     return decision

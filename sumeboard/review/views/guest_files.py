@@ -5,10 +5,9 @@ from uuid import UUID
 
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
-from django.views import static
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import conditional_page, require_safe
 
 from sumeboard.review import files, sources
 from sumeboard.review.actions.guests import Guest, file_to_download
@@ -55,12 +54,13 @@ def logo(request: HttpRequest) -> HttpResponse:
 @public
 @require_safe
 @gzip_page
+@conditional_page
 @cache_control(no_cache=True)
 def static_file(request: HttpRequest, name: str) -> HttpResponse:
     if name not in STATIC_FILES:
         raise NotFound(NOTHING_HERE)
     path = Path(str(finders.find(STATIC_FILES[name])))
-    return static.serve(request, path.name, document_root=str(path.parent))  # type: ignore[return-value]
+    return HttpResponse(path.read_bytes(), content_type="text/css" if path.suffix == ".css" else "text/javascript")
 
 
 @public
