@@ -10,14 +10,16 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from jobs.models.base import ProjectRows
+from jobs.models.base import M, ProjectRows
 from jobs.models.catalogue import CatalogueModel
 from jobs.models.jobs import UNFINISHED, Job
+from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
 
 # One or two broken downloads are ordinary, and not worth anyone's attention.
 FAILURES_WORTH_SHOWING = 3
 HANDLE_PREFIX = "asset:"
+DECIDED = Q(verdict="picked") | Q(verdict="rejected")
 IN_TRASH = Q(trashed_at__isnull=False, purged_at=None)
 
 # Python's own table lacks these.
@@ -54,6 +56,14 @@ class AssetQuerySet(ProjectRows["Asset"]):
 
     def short_of_space(self) -> Self:
         return self.uncopied().filter(awaits_space=True)
+
+
+class AssetRows(models.QuerySet[M]):
+    """Rows about a file, which whoever may see that file may see."""
+
+    def visible_to(self, actor: Actor) -> Self:
+        # With a join, SQLite would go through every file to find the few that have such rows.
+        return self.filter(models.Exists(Asset.objects.visible_to(actor).filter(pk=models.OuterRef("asset"))))
 
 
 class Asset(models.Model):
@@ -125,7 +135,8 @@ class Asset(models.Model):
             models.Index(fields=["project", "id"], name="asset_flagged", condition=Q(flagged=True)),
             models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),
             models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
-            models.Index(fields=["project", "verdict", "id"], name="asset_verdicts"),
+            # Partial, or SQLite would prefer it to `asset_library` and then have to sort.
+            models.Index(fields=["project", "verdict", "id"], name="asset_verdicts", condition=DECIDED),
             models.Index(fields=["verdict", "job"], name="asset_picks", condition=Q(verdict="picked")),
         ]
         constraints = [

@@ -1,19 +1,11 @@
-from typing import Self
-
 from django.db import models
 
 from jobs.models import Asset
-from sumeboard.accounts.actor import Actor
+from jobs.models.assets import AssetRows
 from sumeboard.accounts.models import User
 
 MAX_LENGTH = 2000
 MAX_PER_ASSET = 500
-
-
-class CommentQuerySet(models.QuerySet["Comment"]):
-    def visible_to(self, actor: Actor) -> Self:
-        # With a join, SQLite would go through every file to find the few that have comments.
-        return self.filter(models.Exists(Asset.objects.visible_to(actor).filter(pk=models.OuterRef("asset"))))
 
 
 class Comment(models.Model):
@@ -22,7 +14,7 @@ class Comment(models.Model):
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = CommentQuerySet.as_manager()
+    objects = AssetRows["Comment"].as_manager()
 
     class Meta:
         ordering = ["pk"]
