@@ -8,6 +8,7 @@ therefore compare policies and repeat exactly, and leave out the processor's tim
 
 import argparse
 import heapq
+import io
 import itertools
 import os
 import random
@@ -212,7 +213,7 @@ def main():
         parser.error(f"no such shape: {', '.join(sorted(unknown))}")
     logging.disable(logging.INFO)
     database = connection.settings_dict["NAME"]
-    with redirect_stdout(None):
+    with redirect_stdout(io.StringIO()):
         connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
     print("| Sumeboard / SDK | Jobs | Median lag, s | p95 lag, s | Reads per job | Total, s |\n" + "|---" * 6 + "|")
     lost = []
