@@ -7,6 +7,8 @@ from sumeboard.accounts.models import User
 MAX_LENGTH = 2000
 MAX_PER_ASSET = 500
 
+CommentQuerySet = AssetRows["Comment"]
+
 
 class Comment(models.Model):
     asset = models.ForeignKey(Asset, models.CASCADE, related_name="comments")
@@ -14,7 +16,7 @@ class Comment(models.Model):
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = AssetRows["Comment"].as_manager()
+    objects = CommentQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
