@@ -1,6 +1,6 @@
 """A batch's work as rows of places. A place shows its item's latest job, and its takes are that job's results.
 
-A batch made through the API has no sheet, so each job that it began with is a row of one place.
+A storyboard's batch, or one made through the API, has no sheet. Each job, with its redos, is then a row of one place.
 """
 
 from abc import ABC, abstractmethod
@@ -200,10 +200,10 @@ class _PlainPlaces(Places):
     @cached_property
     def _latest(self) -> list[tuple[int, int | None]]:
         """Each row's latest job, and its retouched upload."""
-        first = Job.objects.filter(submission=self.batch.submissions.order_by("pk").first()).order_by("pk")
+        made = Job.objects.filter(submission__batch=self.batch).order_by("pk").values_list("pk", flat=True)
         items = Item.objects.filter(batch=self.batch).values_list("jobs", "job", "retouched")
         moved_on = {earlier: (latest, upload) for earlier, latest, upload in items}
-        return [moved_on.get(job_id, (job_id, None)) for job_id in first.values_list("pk", flat=True)]
+        return list(dict.fromkeys(moved_on.get(job_id, (job_id, None)) for job_id in made))
 
 
 def superseded(batches: Sequence[Batch]) -> QuerySet[Item, Any]:

@@ -55,20 +55,14 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Preview:
-    plan: Plan
-    sheet: Sheet | None
-    """The batch that has this name already."""
-    comparison: Comparison
-    faults: list[Fault]
-    """Those of the recipe and of the rows to run. It cannot be confirmed while there are any."""
+class Cost:
+    """A run's price, beside what is left to spend."""
+
     to_make: int
     """How many jobs confirming would make and charge for."""
     total_micros: int | None
     """Their price, or None if Sume gave none."""
     reserved_micros: int
-    elsewhere: dict[Batch, int]
-    """How many of them each other batch in the project has already made."""
     budget: Standing | None
     free_balance_micros: int | None
     """Sume's balance less all unsent work. None if it is unknown, or not the actor's to see."""
@@ -84,6 +78,18 @@ class Preview:
     @property
     def needs_consent(self) -> bool:
         return needs_consent(self.total_micros)
+
+
+@dataclass(frozen=True)
+class Preview(Cost):
+    plan: Plan
+    sheet: Sheet | None
+    """The batch that has this name already."""
+    comparison: Comparison
+    faults: list[Fault]
+    """Those of the recipe and of the rows to run. It cannot be confirmed while there are any."""
+    elsewhere: dict[Batch, int]
+    """How many of the jobs to make each other batch in the project has already made."""
 
 
 def free_balance(actor: Actor) -> int | None:

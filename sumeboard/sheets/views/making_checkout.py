@@ -20,7 +20,7 @@ from sumeboard.accounts.models import Project
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.models import Sheet, Version
-from sumeboard.sheets.planning.previews import Preview
+from sumeboard.sheets.planning.previews import Cost, Preview
 from sumeboard.shell.paying import INCOMPLETE, PayingForm
 from sumeboard.web.problems import Conflict, Problem
 from sumeboard.web.replies import overlay
@@ -31,7 +31,7 @@ class Checkout:
     """What `sheets/checkout.html` shows."""
 
     project: Project
-    cost: Preview
+    cost: Cost
     figures: str
     """Such as “120 × 3 = 360 images”."""
     verb: str
