@@ -18,6 +18,7 @@ from tests.access.asks import (
     question,
 )
 from tests.access.review import REVIEW
+from tests.access.storyboards import STORYBOARDS
 from tests.access.world import WORK
 
 PAYING = {"press": "a" * 32, "agreed": "5000000"}
@@ -210,4 +211,4 @@ SIGNING_IN = {
 
 MACHINES = {"healthz": [get(EVERYONE)], "sume-webhook": [post(NOBODY)]}
 
-PAGES = STUDIO | LIBRARY | BATCHES | REVIEW | MONEY | TEAM | SIGNING_IN | MACHINES
+PAGES = STUDIO | LIBRARY | BATCHES | STORYBOARDS | REVIEW | MONEY | TEAM | SIGNING_IN | MACHINES

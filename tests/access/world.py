@@ -1,6 +1,7 @@
 """A site with one of everything in a project, and the people in and around that project."""
 
 import uuid
+from dataclasses import replace
 from decimal import Decimal
 
 from jobs.actions.budgets import set_budget
@@ -25,6 +26,7 @@ from sumeboard.team.actions import invitations
 from sumeboard.team.models import Invitation
 from tests.library.media import uploaded
 from tests.site import PASSWORD
+from tests.storyboards import boards
 
 # In the names of the project and its client, in every text of its work, and the cost of one of its jobs.
 NAME, WORK, COST = "Quillon", "Zanzibar", "777.77"
@@ -41,6 +43,7 @@ class World:
         self._add_jobs()
         self._add_library()
         self._add_batch()
+        self._add_storyboard()
         self._add_links()
         self._add_books()
         self._add_accounts()
@@ -102,6 +105,17 @@ class World:
         rejected.assets.update(verdict=Asset.Verdict.REJECTED)
         cell_job.assets.update(verdict=Asset.Verdict.PICKED)
         self.ids |= {"batch": batch.uuid, "cell_job": cell_job.uuid, "version": self._draft().uuid}
+
+    def _add_storyboard(self):
+        # Two seconds are too few for the model that is offered first, so Animate approved shows a flag.
+        shots = f"{WORK} | {WORK} mug\n{WORK} | {WORK} jug | | 2\n{WORK} #fail"
+        board = boards.start(self.creator, shots, name=WORK, style=WORK, references=[f"asset:{self.ids['upload']}"])
+        boards.run(self.creator, board, boards.STILLS)
+        self.engine.finish()
+        boards.decide(self.creator, board, 1, 2, text=WORK)
+        boards.run(self.creator, board, boards.again(board, 1, replace(boards.CLIPS, model="daydream-3", settings={})))
+        self.engine.finish()
+        self.ids |= {"board": board.uuid, "scene": boards.panel(board, 1).scene.uuid}
 
     def _add_links(self):
         def share(asset, **terms):

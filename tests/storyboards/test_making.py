@@ -12,6 +12,7 @@ from sumeboard.library.actions.uploads import store_upload
 from sumeboard.review import sources
 from sumeboard.sheets.actions import redo
 from sumeboard.sheets.actions.items import Payment
+from sumeboard.sheets.places import Places
 from sumeboard.spend.actions.moves import move_jobs
 from sumeboard.storyboards import orders
 from sumeboard.storyboards.actions import boards, making, scenes
@@ -216,3 +217,9 @@ def test_a_retry_from_the_batchs_page_lands_in_its_scene(creator, engine):
 def test_a_job_moved_to_another_project_leaves_the_board(administrator, boarded):
     move_jobs(administrator, [panel(boarded, 1).still.job.uuid], Project.objects.create(name="Other").pk, "A slip")
     assert (panel(boarded, 1).results, panel(boarded, 1).stills.jobs) == ([], [])
+
+
+def test_the_boards_batch_shows_the_work_of_every_press(creator, animated):
+    run(creator, animated, again(animated, 1))
+    places = Places.of(animated.batch)
+    assert [place.job for place in places.in_rows(places.rows())] == list(Job.objects.order_by("pk"))

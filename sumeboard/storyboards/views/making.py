@@ -18,13 +18,12 @@ from jobs.actions.create import Created
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.views.uploads import cleaned
 from sumeboard.sheets.actions.items import Payment
-from sumeboard.sheets.planning.previews import free_balance
+from sumeboard.sheets.planning.previews import Cost, free_balance
 from sumeboard.sheets.views.making_checkout import Checkout, go_to
 from sumeboard.shell.paying import UNKNOWN
 from sumeboard.storyboards import orders
 from sumeboard.storyboards.actions import making
 from sumeboard.storyboards.actions.boards import find_board
-from sumeboard.storyboards.cost import Cost
 from sumeboard.storyboards.forms import ModelChoice, PressForm, SceneForm
 from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel
@@ -66,7 +65,9 @@ def redo(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
 def redo_offer(actor: Actor, panel: Panel, given: dict[str, Any]) -> dict[str, Any]:
     """What `storyboards/scene/redo.html` shows. Of the scene's own form, only the length changes a price."""
     board, length = panel.scene.board, SceneForm({"seconds": given.get("seconds")})
-    choice = ModelChoice(board, _kind(given), given)
+    clip = panel.clip if panel.is_animated else None
+    usual = Kind.CLIP if clip and clip.decision and not clip.is_approved else Kind.STILL
+    choice = ModelChoice(board, _kind({"kind": usual} | given), given)
     return {
         "choice": choice,
         "standing": tightest(actor, board.project_id),
@@ -91,7 +92,8 @@ def _offer(actor: Actor, board: Storyboard, choice: ModelChoice, wish: making.Wi
 
 def _checkout(request: HttpRequest, board: Storyboard, offer: making.Offer) -> Checkout:
     actor, kind, count = Actor.of(request), offer.wish.kind, len(offer.lines)
-    flagged = sum(bool(line.faults) for line in offer.lines)
+    flagged = [str(line.panel.scene.number) for line in offer.lines if line.faults]
+    which = f"scene{pluralize(len(flagged))} {', '.join(flagged)}"
     figures = f"{count} {kind}{pluralize(count)}"
     if kind == Kind.CLIP:
         figures += f", {sum(line.panel.scene.seconds for line in offer.lines)} s"
@@ -108,9 +110,7 @@ def _checkout(request: HttpRequest, board: Storyboard, offer: making.Offer) -> C
         figures=figures,
         verb=f"{VERBS[kind]} {count}{' at an unknown price' if offer.micros is None else ''}",
         url=request.path,
-        obstacle=f"{offer.model.name} cannot make {flagged} of them. Change what is flagged, or choose another model."
-        if flagged
-        else "",
+        obstacle=f"Change what is flagged in {which}, or choose another model." if flagged else "",
     )
 
 
