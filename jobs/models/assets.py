@@ -127,7 +127,8 @@ class Asset(models.Model):
             models.Index(fields=["project", "sha256"], name="asset_upload_twin", condition=Q(role="upload")),
             # Holds what the library filters by, so that passing over an item does not read its row.
             models.Index(
-                fields=["project", "id", "created_at", "content_type", "role", "trashed_at"], name="asset_library"
+                fields=["project", "id", "user", "created_at", "content_type", "role", "trashed_at"],
+                name="asset_library",
             ),
             # For the filters that few items pass.
             models.Index(fields=["user", "project", "id"], name="asset_by_person"),

@@ -13,7 +13,6 @@ from jobs.models import Asset, Job, Status
 from jobs.models.assets import AssetQuerySet
 from jobs.models.jobs import UNFINISHED, JobQuerySet
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import User
 from sumeboard.accounts.switcher import current_project
 from sumeboard.library import search
 from sumeboard.web.problems import Invalid
@@ -125,9 +124,7 @@ class Filters(forms.Form):
         return jobs.filter(self._lookups(model="model", kind="kind"), *words)
 
     def _who_and_when(self, actor: Actor) -> Q:
-        condition = Q()
-        if person := self.chosen.get("person"):
-            condition &= Q(user=User.objects.filter(username=person).values("pk")[:1])
+        condition = self._lookups(person="user__username")
         if (project_id := self.project_id(actor)) is not None:
             condition &= Q(project=project_id)
         if since := self.chosen.get("since"):

@@ -124,7 +124,7 @@ class History:
             quote_micros=price,
             reserved_micros=price,
             cost_micros=cost,
-            cost_is_estimate=bool(cost) and self.chance(0.0005),
+            cost_is_estimate=bool(cost) and self.chance(0.0005, 0.02),
             turn=self.tables[Job].last_id,
         )
         for step in STEPS[: STEPS.index(status) + 1] if press.is_running else [*STEPS[1:], status]:

@@ -1,6 +1,7 @@
 """One size's process. It makes a case's request through all of Django, times it and rolls it back."""
 
 import html
+import logging
 import re
 import time
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class Sample:
 
 def enter(environment):
     studios.enter(environment)
+    logging.disable(logging.INFO)
     settings.STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
     settings.STATIC_ROOT = None
 
@@ -42,9 +44,10 @@ def start(environment, pattern):
 
     subjects.make_ready()
     asked = set()
-    for role, about in {role: subjects.Subjects(role) for role in ROLES}.items():
+    # Listing cases adds rows, so all of that comes before any page is read.
+    for role, of_role in {role: list(cases.every_case(subjects.Subjects(role))) for role in ROLES}.items():
         client, _ = studios.signed_in(role)
-        for case in cases.every_case(about):
+        for case in of_role:
             asked.add(case.route)
             if re.search(pattern, name := f"{case} ({role})"):
                 requests[name] = partial(case.send, client, role)

@@ -14,6 +14,7 @@ import django
 import httpx
 import time_machine
 from django.contrib.auth import get_user_model
+from django.core.management import call_command
 from django.test import Client
 
 from sumeboard.environment import NAMES
@@ -90,10 +91,9 @@ def _seed_once(jobs):
     from django.db import connection
 
     from jobs.models import Job
-    from sumeboard.ops.preparation import prepare_database
     from tests.benchmarks.seed import seed
 
-    prepare_database()
+    call_command("migrate", verbosity=0)
     if not Job.objects.exists():
         print(f"Seeding {jobs:,} jobs, once.", file=sys.stderr)
         connection.cursor().execute(

@@ -52,7 +52,7 @@ def library(about):
     asset, ids = about.asset.uuid, [one.uuid for one in about.assets]
     for label, chosen in (filters.library(about, person="user") | {"deep": {"cursor": about.old_asset.pk}}).items():
         yield get("api:list_items", label=label, **chosen)
-    for name in ("get_item", "get_file", "get_thumbnail", "list_comments", "list_sources", "list_derivatives"):
+    for name in ("get_item", "file", "get_thumbnail", "list_comments", "list_sources", "list_derivatives"):
         yield get(f"api:{name}", asset)
     yield get("api:get_converted", asset, format="jpeg")
     yield get("api:get_zip", id=ids)

@@ -94,7 +94,7 @@ def money(about):
     yield get("spend-csv", by="person", **year)
     yield get("spend-jobs", label="month", project="all")
     yield get("spend-jobs", label="year", **year)
-    yield get("spend-jobs", label="year, deep", cursor=about.old_job.uuid, **year)
+    yield get("spend-jobs", label="year, deep", cursor=about.old_job.pk, **year)
     for only in ("reserved", "unconfirmed", "picked"):
         yield get("spend-jobs", label=f"year, {only}", only=only, **year)
     yield from (get(route) for route in ("budgets", "add-budget", "statements", "reconcile"))
