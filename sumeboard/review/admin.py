@@ -28,14 +28,14 @@ class LinkAdmin(RecordAdmin[Link]):
     list_display = ["title", "kind", "project", "user", "state", "expires_at", "created_at"]
     list_filter = [("project", VisibleProjects), ("revoked_at", admin.EmptyFieldListFilter)]
     search_fields = ["title", "user__username"]
-    fields = [*list_display, "revoked_at", "has_passphrase", *SWITCHES]
+    fields = ["title", "project", "user", "created_at", "expires_at", "revoked_at", "has_passphrase", *SWITCHES]
     inlines = [Finishes]
     actions = ["revoke", "renew"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Link]:
         return links.links(Actor.of(request))
 
-    def view_on_site(self, link: Link) -> str:  # type: ignore[override]
+    def view_on_site(self, link: Link) -> str:
         return link.get_absolute_url()
 
     @admin.display(boolean=True)

@@ -17,7 +17,7 @@ class TermsForm(Styled, forms.Form):
     days = forms.TypedChoiceField(label="Expires", choices=SPANS, coerce=int, empty_value=None, initial=USUAL_DAYS)
     passphrase = forms.CharField(
         required=False,
-        help_text="Optional. Send it apart from the link.",
+        help_text="Optional. Send it separately.",
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}),
     )
     shows_prompts = forms.BooleanField(label="Show prompts", required=False)

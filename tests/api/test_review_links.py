@@ -48,6 +48,11 @@ def test_the_url_is_the_public_one(api, shared, settings):
     assert (link["url"], link["warning"]) == (f"{settings.PUBLIC_URL}{Link.objects.get().guest_path}", None)
 
 
+def test_the_list_is_filtered(api, shared):
+    found = [api.get("/review-links", {"project": pk}).json()["items"] for pk in (shared["project"], 987)]
+    assert found == [[shared], []]
+
+
 def test_other_sources(api, creator, engine):
     batch = api.post("/batches", {"jobs": [{"model": "aurora-2", "input": {"prompt": "a kite"}}] * 2}).json()
     engine.finish()

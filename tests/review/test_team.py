@@ -63,6 +63,11 @@ def test_the_dialog_offers_the_links_that_are_already_open(creator, designer, st
     assert "kind=collection" in designer.get(reverse("library"), {"collection": collection.pk}).text
 
 
+def test_share_on_a_results_page_ignores_the_filter_it_was_opened_from(designer, stills):
+    page = designer.get(reverse("item", args=[stills[0].uuid]), {"kind": "image"}).text
+    assert f'hx-get="{reverse("share")}?asset={stills[0].uuid}"' in page
+
+
 def test_a_fault_keeps_what_was_typed(designer, stills):
     typed = {"asset": ids(*stills), "title": "Spring", "days": 7, "passphrase": "abc", "shows_costs": "on"}
     again = designer.post(reverse("make-link"), typed).text

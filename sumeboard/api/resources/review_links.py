@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from sumeboard.accounts.actor import Actor
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
+from sumeboard.api.filters import WhoAndWhen
 from sumeboard.api.paging import Page, Paging
 from sumeboard.api.schemas import AN_ID, Body, Output, StrictId, example
 from sumeboard.library.actions.items import find_item
@@ -145,9 +146,9 @@ def create_review_link(request: ApiRequest, body: NewLink) -> Status[LinkOut]:
 
 
 @router.get("/review-links", response={200: Page[LinkOut], **REFUSALS}, summary="List review links")
-def list_review_links(request: ApiRequest, paging: Query[Paging]) -> Page[LinkOut]:
+def list_review_links(request: ApiRequest, filters: Query[WhoAndWhen], paging: Query[Paging]) -> Page[LinkOut]:
     """Newest first, including closed ones."""
-    found, cursor = paging.cut(links.links(request.auth).prefetch_related("finishes"))
+    found, cursor = paging.cut(links.links(request.auth).filter(filters.condition()).prefetch_related("finishes"))
     return Page(items=_present(request, found), next_cursor=cursor)
 
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 from jobs.models import Asset
 from sumeboard.library.intake import Unusable, pictures
-from sumeboard.web.problems import NotFound
+from sumeboard.web.problems import NotFound, Unavailable
 
 # Enough to judge on any screen. More than this is a download, which a link may not allow.
 LONGEST_SIDE = 2048
@@ -24,6 +24,8 @@ def untagged(asset: Asset, *, full_size: bool) -> tuple[bytes, str]:
         found = pictures.admit(io.BytesIO(content), admitted)
     except (FileNotFoundError, Unusable):
         raise NotFound("This picture cannot be shown. Please tell whoever sent you the link.") from None
+    except OSError as error:
+        raise Unavailable("This picture cannot be read just now. Try again shortly.") from error
     if full_size or max(found.width or 0, found.height or 0) <= LONGEST_SIDE:
         return admitted.getvalue(), found.content_type
     reduced = io.BytesIO()

@@ -37,7 +37,7 @@ class Blanked(File[bytes]):
                 self.blanks.append(blank)
         self.file.seek(0)
 
-    def read(self, size: int = -1) -> bytes:  # type: ignore[override]
+    def read(self, size: int = -1) -> bytes:
         at = self.file.tell()
         chunk = bytearray(self.file.read(size))
         for span, lead in self.blanks:

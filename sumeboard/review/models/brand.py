@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 
 LONGEST_STUDIO_NAME = 100
@@ -21,8 +19,8 @@ class Brand(models.Model):
         return self.name or "No name"
 
     @classmethod
-    def current(cls) -> Self:
-        return cls._default_manager.first() or cls(pk=1)
+    def current(cls) -> "Brand":
+        return cls.objects.first() or cls(pk=1)
 
     @property
     def is_blank(self) -> bool:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs.models import Asset
-from sumeboard.accounts.actor import Actor
+from jobs.models.assets import AssetRows
 from sumeboard.accounts.models import User
 from sumeboard.review.models.links import Link
 
@@ -15,10 +15,7 @@ LONGEST_NAME = 80
 LONGEST_NOTE = 200
 
 
-class DecisionQuerySet(models.QuerySet["Decision"]):
-    def visible_to(self, actor: Actor) -> Self:
-        return self.filter(asset__project__in=actor.projects())
-
+class DecisionQuerySet(AssetRows["Decision"]):
     def seen_through(self, link: Link) -> Self:
         """One link's guests learn nothing of another's."""
         return self.filter(Q(link=link) | Q(link=None, asset__project=link.project_id))
@@ -52,11 +49,6 @@ class Decision(models.Model):
         return "Approved" if self.approved else "Changes requested"
 
 
-class RemarkQuerySet(models.QuerySet["Remark"]):
-    def visible_to(self, actor: Actor) -> Self:
-        return self.filter(asset__project__in=actor.projects())
-
-
 class Remark(models.Model):
     """A guest's comment, or with `user` the team's reply. Unlike the library's comments, guests read these."""
 
@@ -68,7 +60,7 @@ class Remark(models.Model):
     seconds = models.FloatField(null=True, blank=True, help_text="Where the clip's playback stood.")
     at = models.DateTimeField(default=timezone.now)
 
-    objects = RemarkQuerySet.as_manager()
+    objects = AssetRows["Remark"].as_manager()
 
     class Meta:
         ordering = ["pk"]

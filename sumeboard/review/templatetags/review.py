@@ -1,5 +1,6 @@
 from django import template
 from django.template import RequestContext
+from django.urls import reverse
 
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
@@ -9,6 +10,11 @@ from sumeboard.web.links import shareable
 
 register = template.Library()
 register.simple_tag(addresses.why_unreachable)
+
+
+@register.simple_tag
+def share_url(**source: str) -> str:
+    return reverse("share", query=source)
 
 
 @register.simple_tag(takes_context=True)
