@@ -45,9 +45,15 @@ def test_a_dry_run_prints_only_the_jobs_and_needs_no_sume(catalogue, run, sume_i
     assert not any(model.objects.exists() for model in (Job, Version, Quote))
 
 
-def test_it_says_what_to_do_without_a_catalogue(run, sume_is_away):
+def test_a_dry_run_on_the_sandbox_works_before_the_site_has_ever_run(run, sume_is_away):
     sume_is_away()
-    with pytest.raises(CommandError, match="Run `sumeboard up` once"):
+    assert [json.loads(line)["model"] for line in run("--dry-run").splitlines()] == ["aurora-2"] * 5
+
+
+def test_a_live_site_reads_its_models_from_sume_alone(run, sume_is_away, settings):
+    settings.SUME_SANDBOX = False
+    sume_is_away()
+    with pytest.raises(CommandError, match="Sume cannot be reached"):
         run("--dry-run")
 
 

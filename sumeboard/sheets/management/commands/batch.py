@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import httpx
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db.models import Count
@@ -18,9 +20,12 @@ from jobs import money, references
 from jobs.actions.access import project_to_bill
 from jobs.actions.create import Consent
 from jobs.actions.quote import MOST_FAULTS_SHOWN
+from jobs.engine import catalogue
 from jobs.engine.workers import workers_alive
 from jobs.models import Asset, CatalogueModel, Job, Status, Workspace
 from jobs.models.jobs import TERMINAL
+from jobs.sume import Sume
+from sumeboard import sandbox
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
 from sumeboard.library import intake
@@ -32,7 +37,7 @@ from sumeboard.sheets.planning import Fault, Plan
 from sumeboard.sheets.planning.previews import Preview
 from sumeboard.sheets.reading import read_file
 from sumeboard.sheets.recipe import Recipe
-from sumeboard.web.problems import Problem, Unavailable
+from sumeboard.web.problems import Problem
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff")
 POLL_SECONDS = 1
@@ -66,6 +71,8 @@ class Command(BaseCommand):
         actor = _actor(options["user"])
         changes = {field: options[field] for field in Recipe.model_fields if options.get(field) is not None}
         changes |= {field: dict(changes[field]) for field in ("options", "columns") if field in changes}
+        if settings.SUME_SANDBOX and not CatalogueModel.objects.exists():
+            _store_practice_catalogue()
         try:
             project = _project(actor, options["project"])
             with file.open("rb") as opened:
@@ -80,8 +87,6 @@ class Command(BaseCommand):
             draft = versions.start_draft(actor, project.pk, source, name=name, **changes)
             version = self._run(actor, versions.reuse_current(actor, draft.uuid), ask=not options["yes"])
         except Problem as problem:
-            if isinstance(problem, Unavailable) and not CatalogueModel.objects.exists():
-                raise CommandError("The list of models is not stored yet. Run `sumeboard up` once.") from problem
             raise CommandError(problem.message) from problem
         except OSError as error:
             raise CommandError(f"{error.filename or file}: {error.strerror}.") from error
@@ -164,6 +169,12 @@ def _pair(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError("write it as NAME=VALUE")
     return name.strip(), value.strip()
+
+
+def _store_practice_catalogue() -> None:
+    """Sume can be asked for its models at any time, but the sandbox listens only while `up` runs."""
+    with httpx.Client(transport=sandbox.Sandbox().transport()) as client:
+        catalogue.refresh(Sume(sandbox.BASE_URL, sandbox.API_KEY, client))
 
 
 def _actor(username: str) -> Actor:
