@@ -5,7 +5,7 @@ from typing import Literal
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django_htmx.http import trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 Level = Literal["info", "success", "warning"]
@@ -19,6 +19,11 @@ def done(request: HttpRequest, message: str, *, then: str, level: Level = "info"
     response = HttpResponse(status=204)
     trigger_client_event(response, "toast", {"message": message, "level": level})
     return trigger_client_event(response, "done")
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """Loads a whole page, even in answer to htmx."""
+    return HttpResponseClientRedirect(url) if HtmxDetails(request) else redirect(url)
 
 
 def overlay(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:

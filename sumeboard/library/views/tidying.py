@@ -4,19 +4,16 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
-from django_htmx.http import HttpResponseClientRedirect
-from django_htmx.middleware import HtmxDetails
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions import collections, trash
 from sumeboard.library.filters import FileStatus
 from sumeboard.web.problems import Invalid
-from sumeboard.web.replies import done, overlay
+from sumeboard.web.replies import done, go_to, overlay
 
 
 class Confirmation(forms.Form):
@@ -37,7 +34,7 @@ def edit_collection(request: HttpRequest, collection_id: int) -> HttpResponse:
         back = reverse("library", query={"project": collection.project_id})
     else:
         collections.rename_collection(actor, collection_id, request.POST.get("name", ""))
-    return HttpResponseClientRedirect(back) if HtmxDetails(request) else redirect(back)
+    return go_to(request, back)
 
 
 @login_required

@@ -7,11 +7,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods
-from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
-from django_htmx.middleware import HtmxDetails
+from django_htmx.http import reswap, retarget
 
 from jobs.actions.budgets import may_set, remove_budget, standings
 from jobs.budgeting import WARNING_PERCENT, Standing
@@ -21,7 +20,7 @@ from sumeboard.spend.budget_forms import BudgetForm, subject_name, subjects_for
 from sumeboard.spend.periods import Period, today
 from sumeboard.spend.scopes import Scope
 from sumeboard.web.problems import Forbidden, NotFound
-from sumeboard.web.replies import overlay
+from sumeboard.web.replies import go_to, overlay
 
 
 @dataclass(frozen=True)
@@ -97,4 +96,4 @@ def _ask(request: HttpRequest, form: BudgetForm, **context: object) -> HttpRespo
 
 def _back(request: HttpRequest, message: str) -> HttpResponse:
     messages.success(request, message)
-    return HttpResponseClientRedirect(reverse("budgets")) if HtmxDetails(request) else redirect("budgets")
+    return go_to(request, reverse("budgets"))

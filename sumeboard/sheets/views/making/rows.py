@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from sumeboard.sheets.forms import CELL
 from sumeboard.sheets.planning.previews import Change, ComparedRow, Preview
-from sumeboard.sheets.views.making_controls import Control
+from sumeboard.sheets.views.making.controls import Control
 
 PAGE_SIZE = 25
 ALL, ERRORS, IDENTICAL, REMOVED, SKIPPED = "all", "errors", "identical", "removed", "left-out"

@@ -21,12 +21,12 @@ from sumeboard.library.views.uploads import cleaned, sent_files, takes_files
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.forms import PhotosForm, ProjectForm, StartForm, recipe_changes, typed_rows
 from sumeboard.sheets.reading import TooLarge, Unreadable
-from sumeboard.sheets.views.making_checkout import Checkout, go_to
-from sumeboard.sheets.views.making_controls import Controls
-from sumeboard.sheets.views.making_pilot import results
-from sumeboard.sheets.views.making_rows import Listing
+from sumeboard.sheets.views.making.checkout import Checkout
+from sumeboard.sheets.views.making.controls import Controls
+from sumeboard.sheets.views.making.pilot import results
+from sumeboard.sheets.views.making.rows import Listing
 from sumeboard.web.faults import faults_shown_on
-from sumeboard.web.replies import overlay
+from sumeboard.web.replies import go_to, overlay
 
 
 @login_required

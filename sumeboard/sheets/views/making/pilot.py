@@ -16,8 +16,8 @@ from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.models import Cell, Version
 from sumeboard.sheets.planning.previews import Comparison
-from sumeboard.sheets.views.making_checkout import Checkout, pay
-from sumeboard.sheets.views.making_controls import Tick
+from sumeboard.sheets.views.making.checkout import Checkout, pay
+from sumeboard.sheets.views.making.controls import Tick
 from sumeboard.shell import shell_regions
 from sumeboard.web.live import Region, changes
 from sumeboard.web.replies import overlay

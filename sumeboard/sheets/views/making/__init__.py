@@ -1,0 +1,1 @@
+"""The pages on which a batch is drafted, previewed, piloted and confirmed."""
