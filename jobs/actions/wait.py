@@ -36,7 +36,7 @@ _database_threads = ThreadPoolExecutor(2, thread_name_prefix="waits")
 
 class Interrupted(Unavailable):
     code = "wait_deadline_exceeded"
-    cause = "Sumeboard is stopping or restarting."
+    cause = "The wait was cut short, as it is when Sumeboard restarts."
 
     def __init__(self) -> None:
         super().__init__(f"{self.cause} The jobs are unaffected. Wait again, and do not submit a replacement.")
@@ -92,8 +92,12 @@ async def in_database_thread(work: Callable[[], T], threads: Executor | None = N
     """Use the ORM from the event loop. Waits share the default threads, so slow work must bring its own."""
 
     def run() -> T:
+        # On both sides, as Django does for a request.
         close_old_connections()
-        return work()
+        try:
+            return work()
+        finally:
+            close_old_connections()
 
     return await asyncio.get_running_loop().run_in_executor(threads or _database_threads, run)
 
@@ -150,7 +154,11 @@ class Watcher:
 
     async def _read(self, actor: Actor) -> dict[UUID, Job]:
         wanted, _ = self._reads.pop(actor)
-        return await in_database_thread(lambda: _still_visible(actor, wanted))
+        try:
+            return await in_database_thread(lambda: _still_visible(actor, wanted))
+        except (DatabaseError, InterfaceError) as fault:
+            logger.exception("Waits could not read their jobs.")
+            raise Interrupted from fault
 
     async def _watch(self) -> None:
         while self.waits:

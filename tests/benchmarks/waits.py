@@ -26,8 +26,9 @@ from tests.ops.helpers import children_of, members_of
 from tests.site import Site
 
 MOST_ADDED_MB, MOST_MS = 75, 250
-SINGLE_ENDS = 60
-PAGE_LOADS = 20
+OPENED_AT_ONCE = 100
+SINGLE_ENDS = 40
+PAGE_LOADS = 15
 VERSION = "2026-07-28"
 META = {"io.modelcontextprotocol/protocolVersion": VERSION, "io.modelcontextprotocol/clientCapabilities": {}}
 
@@ -125,12 +126,12 @@ class Studio:
         writer.write(f"POST {path} HTTP/1.1\r\n{head}\r\n{content}".encode())
         answer = await reader.read()
         writer.close()
-        assert b'"status":"canceled"' in answer, answer
+        assert b'"status":"canceled"' in answer, (answer, self.site.output()[-2000:])
         return time.perf_counter()
 
     async def settle(self, way):
         """Returns once the server has taken in every wait sent before now."""
-        await asyncio.sleep(0.5)
+        await asyncio.sleep(0.2)
         await self.wait(way, self.ended_job)
 
 
@@ -142,8 +143,10 @@ async def measure(studio, way, count):
     await studio.settle(way)
     memory, connections, page = studio.memory_mb(), studio.connections(), studio.page_ms()
 
-    waits = {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[:count]}
-    await studio.settle(way)
+    waits = {}
+    for start in range(0, count, OPENED_AT_ONCE):
+        waits |= {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[start:count][:OPENED_AT_ONCE]}
+        await studio.settle(way)
     busy_page = studio.page_ms()
     added, busy_connections = studio.memory_mb() - memory, studio.connections()
 

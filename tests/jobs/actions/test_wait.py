@@ -6,6 +6,7 @@ import pytest
 from django.db import InterfaceError, OperationalError, connections
 
 from jobs.actions import wait
+from jobs.actions.cancel import cancel_unsent
 from jobs.actions.wait import find_jobs, in_database_thread, until_ended
 from jobs.models import Status
 from sumeboard.accounts.models import Project
@@ -70,3 +71,26 @@ def test_many_waits_share_one_query_and_outlast_database_faults(jobs, monkeypatc
     monkeypatch.setattr(wait, "POLL_SECONDS", 0.05)
     assert all(asyncio.run(scenario()))
     assert len(queries) < 10
+
+
+def test_waits_that_end_together_share_one_read_and_each_gets_its_own_jobs(jobs, creator, monkeypatch):
+    reads, read = [], wait._still_visible
+    monkeypatch.setattr(wait, "_still_visible", lambda *asked: reads.append(asked) or read(*asked))
+
+    async def scenario():
+        return await asyncio.gather(*(wait.for_jobs(creator, [job], "all", 5) for job in jobs * 50))
+
+    cancel_unsent(creator)
+    assert [(outcome.timed_out, outcome.jobs) for outcome in asyncio.run(scenario())] == [
+        (False, [job]) for job in jobs * 50
+    ]
+    assert len(reads) == 1
+
+
+def test_a_database_fault_at_the_end_interrupts_the_wait(jobs, creator, monkeypatch):
+    def fail(*asked):
+        raise OperationalError
+
+    monkeypatch.setattr(wait, "_still_visible", fail)
+    with pytest.raises(wait.Interrupted):
+        asyncio.run(wait.for_jobs(creator, jobs, "all", 0))
