@@ -135,10 +135,11 @@ class Asset(models.Model):
             models.Index(fields=["model", "project", "id"], name="asset_by_model"),
             models.Index(fields=["project", "id"], name="asset_flagged", condition=Q(flagged=True)),
             models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),
+            models.Index(fields=["project", "id"], name="asset_purged", condition=Q(purged_at__isnull=False)),
             models.Index(fields=["project", "id"], name="asset_uploaded", condition=Q(role="upload")),
             # Partial, or SQLite would prefer it to `asset_library` and then have to sort.
             models.Index(fields=["project", "verdict", "id"], name="asset_verdicts", condition=DECIDED),
-            models.Index(fields=["verdict", "job"], name="asset_picks", condition=Q(verdict="picked")),
+            models.Index(fields=["job", "verdict"], name="asset_picks", condition=Q(verdict="picked")),
         ]
         constraints = [
             models.UniqueConstraint(fields=["job", "artifact_id"], name="one_asset_per_artifact"),

@@ -18,7 +18,7 @@ def pulse(response):
 def shown(page):
     """What `live.js` would report of a page."""
     regions = {}
-    for region, key, version in re.findall(r'id="(\w+)-\w+" data-key="(\w+)" data-version="([\w-]+)"', page.text):
+    for region, key, version in re.findall(r'id="(\w+)-[\w-]+" data-key="([\w-]+)" data-version="([\w-]+)"', page.text):
         regions.setdefault(region, []).append(f"{key}.{version}")
     return {region: " ".join(pieces) for region, pieces in regions.items()}
 

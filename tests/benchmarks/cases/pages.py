@@ -104,7 +104,7 @@ def money(about):
     for route in ("statement", "statement-csv", "internal-statement", "internal-statement-csv"):
         yield get(route, about.statement.pk)
     yield post("issue-statement", **about.bill, **vars(about.month))
-    yield post("continue-reconciliation", about.reconciliation.pk)
+    yield post("reconcile", label="one day", start=about.job.created_at.date(), end=about.job.created_at.date())
     yield get("reconciliation", about.reconciliation.pk)
 
 
