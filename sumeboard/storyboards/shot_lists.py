@@ -30,9 +30,11 @@ def read(text: str) -> list[Scene]:
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     # Only a spreadsheet quotes its cells. In typed text a quotation mark is part of the prompt.
     pasted = "\t" in text
-    quoting = csv.QUOTE_MINIMAL if pasted else csv.QUOTE_NONE
     reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter="\t" if pasted else "|", quoting=quoting, strict=True
+        io.StringIO(text, newline=None),
+        delimiter="\t" if pasted else "|",
+        quoting=csv.QUOTE_MINIMAL if pasted else csv.QUOTE_NONE,
+        strict=True,
     )
     try:
         for cells in reader:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from sumeboard.storyboards.models import Kind
 from sumeboard.storyboards.views import board, boards, making, scenes
@@ -11,7 +11,7 @@ of_a_scene = [
     path("upload/", scenes.upload, name="upload-still"),
     path("redo/", making.redo, name="redo-scene"),
 ]
-of_a_board = [
+of_a_board: list[URLPattern | URLResolver] = [
     path("", board.page, name="storyboard"),
     path("refresh/", board.refresh, name="refresh-storyboard"),
     path("settings/", boards.settings, name="edit-storyboard"),

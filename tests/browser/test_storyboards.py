@@ -101,10 +101,12 @@ def test_from_a_shot_list_to_approved_clips(page, browser, site, sume, prompt):
     phone.close()
 
     scene(page, 3).get_by_role("link").first.click()
+    expect(page.locator("#redo")).to_contain_text("puts this scene’s clip out of date")
     page.get_by_label("Upload a retouched still").set_input_files(
         {"name": "retouched.png", "mimeType": "image/png", "buffer": picture("JPEG")}
     )
     expect(page.get_by_text("Clip out of date.")).to_be_visible()
+    expect(page.locator("#redo")).not_to_contain_text("puts this scene’s clip out of date")
     page.get_by_role("link", name="Harbour spot").click()
     expect(page.get_by_role("article").filter(has_text="Clip out of date")).to_have_attribute("aria-label", "Scene 3")
     expect(page.locator("#summary")).to_contain_text("$0.54 spent")
@@ -123,6 +125,8 @@ def test_from_a_shot_list_to_approved_clips(page, browser, site, sume, prompt):
         assert [name[:8] for name in archive.namelist() if name.startswith("clips")] == [f"clips/0{n}" for n in "124"]
     page.get_by_role("link", name="Printable board").click()
     expect(page.get_by_role("row").filter(has_text="Client")).to_have_count(5)
+    page.emulate_media(media="print")
+    expect(page.locator(".masthead")).to_be_hidden()
 
     stills = ["a harbour at dawn", "a flask on deck", "a red flask on deck", "a rope on a bollard", "a boat at sea"]
     clips = [("slow push in", 9), ("steam rises", 9), ("the rope slips", 9), ("the boat recedes", 12)]

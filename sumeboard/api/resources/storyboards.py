@@ -66,7 +66,8 @@ class SceneTake(Output):
 
     @classmethod
     def of_result(cls, result: Result, request: ApiRequest) -> Self:
-        job, approved = result.job and result.job.uuid, result.decision and result.decision.approved
+        job = result.job.uuid if result.job else None
+        approved = result.decision.approved if result.decision else None
         return cls(**dict(Output.of(result.asset, request)), number=result.number, job=job, approved=approved)
 
 

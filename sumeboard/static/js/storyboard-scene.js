@@ -9,6 +9,9 @@ addEventListener("keydown", (event) => {
   if (isFree && event.key in LINKS) document.querySelector(LINKS[event.key])?.click();
 });
 
+// What another take would be, and whether one can be made, depends on how the scene stands.
+addEventListener("htmx:oobAfterSwap", ({ detail }) => detail.target.closest("#stage") && htmx.trigger(document.body, "scene-changed"));
+
 if (form) {
   const text = () => JSON.stringify(["caption", "seconds", "prompt", "motion"].map((name) => form.elements[name].value));
   let saved = text();

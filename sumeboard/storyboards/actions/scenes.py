@@ -51,7 +51,7 @@ def remove_scene(actor: Actor, board_id: UUID, scene_id: UUID) -> str:
     return f"Removed scene {scene.number}. Its stills and clips stay in the library."
 
 
-def upload_still(actor: Actor, board_id: UUID, scene_id: UUID, file: UploadedFile) -> Scene:
+def upload_still(actor: Actor, board_id: UUID, scene_id: UUID, file: "UploadedFile[bytes]") -> Scene:
     """A retouched picture becomes the scene's current take, and a version of the still that it replaces."""
     board = board_to_edit(actor, board_id)
     still = find_panel(board, scene_id).still

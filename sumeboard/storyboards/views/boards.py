@@ -19,7 +19,6 @@ from jobs.actions.validate import HANDLE
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
-from sumeboard.sheets.views.making_checkout import go_to
 from sumeboard.storyboards import shot_lists
 from sumeboard.storyboards.actions import boards
 from sumeboard.storyboards.forms import BoardForm, NewBoardForm
@@ -27,7 +26,7 @@ from sumeboard.storyboards.models import Storyboard
 from sumeboard.storyboards.panels import Tally, panels_by_board
 from sumeboard.web.paging import page_of
 from sumeboard.web.problems import Invalid
-from sumeboard.web.replies import overlay
+from sumeboard.web.replies import go_to, overlay
 
 PAGE_SIZE = 12
 COVERS = 3
@@ -59,13 +58,14 @@ def new(request: HttpRequest) -> HttpResponse:
     actor, form = Actor.of(request), NewBoardForm(request.POST or None)
     handles = request.POST.getlist("references")
     if form.is_valid():
-        given = form.cleaned_data | {"references": handles}
+        given: dict[str, Any] = form.cleaned_data | {"references": handles}
         try:
             return redirect(boards.create_board(actor, given["project"], given, shot_lists.read(given["shots"])))
         except Invalid as invalid:
             _show(invalid, form)
     current = current_project(actor)
-    project = project_to_bill(actor, (form.is_bound and form.cleaned_data.get("project")) or (current and current.pk))
+    named = form.cleaned_data.get("project") if form.is_bound else None
+    project = project_to_bill(actor, named or (current.pk if current else None))
     return _form_page(request, form, handles, project=project)
 
 

@@ -19,7 +19,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.library.views.uploads import cleaned
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.planning.previews import Cost, free_balance
-from sumeboard.sheets.views.making_checkout import Checkout, go_to
+from sumeboard.sheets.views.making.checkout import Checkout
 from sumeboard.shell.paying import UNKNOWN
 from sumeboard.storyboards import orders
 from sumeboard.storyboards.actions import making
@@ -29,7 +29,7 @@ from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.rules import SCENE_FIELDS
 from sumeboard.web.problems import Conflict, Invalid
-from sumeboard.web.replies import done
+from sumeboard.web.replies import done, go_to
 
 VERBS = {Kind.STILL: "Generate", Kind.CLIP: "Animate"}
 NO_MODEL = "None of the models on offer can do this. An administrator can switch more on."
