@@ -1,11 +1,13 @@
 import pytest
 
 from jobs.models import Job
+from jobs.sume.catalog import Field
 from sumeboard.library.actions.presets import save_preset
 from sumeboard.library.actions.uploads import store_upload
 from sumeboard.sheets import photos
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.models import Cell
+from sumeboard.sheets.planning import values
 from tests.library.media import picture, uploaded, upright
 from tests.sheets.drafts import SHEET, confirm, draft
 
@@ -72,6 +74,11 @@ def test_a_clients_column_is_not_taken_for_an_option_by_its_heading_alone(plan):
         "Product,Quality,Format,Photo\nmug,stoneware,boxed,yes\n", template="{product}", models=["gouache-pro"]
     )
     assert inputs(found) == [{"prompt": "mug"}]
+
+
+def test_a_percentage_fills_a_number_as_its_fraction():
+    strength = Field(name="strength", label="Strength", type="number")
+    assert [values.read(strength, text) for text in ("70%", "12,5 %", "0.7")] == [0.7, 0.125, 0.7]
 
 
 def test_choices_overrule_guesses(plan):

@@ -81,6 +81,8 @@ SAVED = {
     "total": CLEAN + "Total,,,65.5,\n",
     "code fence": f"```csv\n{CLEAN}```\n",
     "ratios as times": CLEAN.replace("4:5", "4:05 AM").replace("16:9", "4:09:00 PM").replace("1:1", "01:01:00"),
+    "ratios as parts of a day": CLEAN.replace("4:5", "0.170138888888889").replace("16:9", "0.672917"),
+    "terminal colours": CLEAN.replace("sage", "\x1b[32msage\x1b[0m"),
     "guarded zeros": CLEAN.replace("00417", '="00417"').replace("00418", "'00418"),
     "exponents": CLEAN.replace("18.5", "1.85E+01").replace(",8,", ",8E+00,"),
     "odd spaces and accents": CLEAN.replace("Café mug", "\u200bCafe\u0301\u00a0mug "),
@@ -119,6 +121,15 @@ def test_workbook_values_read_as_they_are_shown():
     values = [12.0, 0.1 + 0.2, 4006381333931, True, date(2026, 3, 2), time(21, 9), timedelta(hours=32, minutes=9)]
     found = read(xlsx(Sheet=[["A", "B", "C", "D", "E", "Ratio", "Aspect"], values]))
     assert cells(found) == [["12", "0.3", "4006381333931", "TRUE", "2026-03-02", "21:9", "32:9"]]
+
+
+def test_leading_zeros_and_percentages_that_only_a_format_shows_are_kept():
+    def format_cells(book):
+        for name, code in {"A2": "00000", "B2": "0%", "A3": "00000", "B3": "0.0%", "A4": "00000", "B4": "0%"}.items():
+            book["S"][name].number_format = code
+
+    book = xlsx(format_cells, Cover=[["Spring"]], S=[["SKU", "Wool"], [417, 0.2], ["12", 0.125], [123456, None]])
+    assert cells(read(book)) == [["00417", "20%"], ["12", "12.5%"], ["123456", ""]]
 
 
 def test_a_cell_merged_down_belongs_to_each_row():

@@ -9,6 +9,7 @@ from sumeboard.sheets.recipe import RATIO
 
 # Not 1,000 or 1.000, which mean different numbers in different countries.
 NUMBER = re.compile(r"(-?\d{1,16})(?:[.,](\d{1,2}|\d{4,15}))?(?:\s*(?:s|secs?|seconds?|x|×))?", re.IGNORECASE)
+PERCENTAGE = re.compile(r"(\d{1,3})(?:[.,](\d{1,15}))? ?%")
 YES = ("true", "yes", "y", "on", "1", "x", "wahr", "ja", "vrai", "oui", "verdadero", "sí")
 NO = ("false", "no", "n", "off", "0", "falsch", "nein", "faux", "non", "falso")
 SWITCH = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
@@ -21,6 +22,8 @@ def read(field: Field, text: str) -> Any:
         text = as_ratio(text) or text
     if field.type == "boolean":
         return SWITCH.get(text.casefold(), text)
+    if field.type == "number" and (percentage := PERCENTAGE.fullmatch(text)):
+        return float(f"{percentage[1]}.{percentage[2] or 0}e-2")
     if field.type in ("integer", "number") and (number := NUMBER.fullmatch(text)):
         return float(f"{number[1]}.{number[2]}") if int(number[2] or 0) else int(number[1])
     return next((option for option in field.options if str(option).casefold() == text.casefold()), text)
