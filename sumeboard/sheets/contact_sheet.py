@@ -69,7 +69,7 @@ class ContactSheet:
         self.places = find_places(self.actor, batch_id, chosen["version"])
         self.batch, self.version = self.places.batch, self.places.version
         self.show, self.start = Show(chosen["show"]), chosen["from"] or 0
-        self.is_current = not self.version or not self.version.sheet or self.version.sheet.current_id == self.version.pk
+        self.is_current = not (self.version and self.version.is_superseded)
         self.may_cull = self.actor.has(Role.CREATOR, self.batch.project_id)
         self.may_run = self.actor.billable_projects().filter(pk=self.batch.project_id).exists()
 

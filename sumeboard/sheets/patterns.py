@@ -3,22 +3,26 @@
 import re
 
 from sumeboard.sheets.places import Place
-from sumeboard.sheets.planning.prompts import BRACES, LIKE_A_NAME
+from sumeboard.sheets.planning.prompts import BRACES, LIKE_A_NAME, is_optional
+from sumeboard.sheets.reading import heading_key
 from sumeboard.web.problems import Invalid
 
 
 def words_of(place: Place) -> dict[str, str]:
-    return {"row": place.row_name} | {_key(name): str(value) for name, value in place.words.items()}
+    return {"row": place.row_name} | place.words
 
 
-def fill(pattern: str, words: dict[str, str], *, field: str) -> str:
+def fill(pattern: str, words: dict[str, str], *, field: str, allow_empty: bool = False) -> str:
     """Braces mean what they do in a sheet's prompt. `field` names the input that a fault is in."""
+    by_key = {heading_key(name): value for name, value in words.items()}
 
     def word(match: re.Match[str]) -> str:
         doubled, name = match.groups()
         if name is None:
             return f"{{{doubled}}}"
-        if (value := words.get(_key(name))) is not None:
+        if (value := by_key.get(heading_key(name))) is not None:
+            if not (value or allow_empty or is_optional(name)):
+                raise Invalid({field: f"{match[0]} is empty. Write {{{name}?}} if it may be."})
             return value
         if LIKE_A_NAME.fullmatch(name):
             raise Invalid({field: f"There is no {match[0]}. Use {placeholders(words)}."})
@@ -28,8 +32,4 @@ def fill(pattern: str, words: dict[str, str], *, field: str) -> str:
 
 
 def placeholders(words: dict[str, str]) -> str:
-    return ", ".join(f"{{{name}}}" for name in words)
-
-
-def _key(name: str) -> str:
-    return " ".join(name.split()).casefold().removesuffix("?")
+    return ", ".join(f"{{{name}}}" for name in dict.fromkeys(map(str.lower, words)))

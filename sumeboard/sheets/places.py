@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
 
 from jobs.models import Asset, Batch, Job, Status
 from jobs.models.assets import AssetQuerySet
@@ -110,8 +111,8 @@ class Places(ABC):
             assets = self.batch.project.assets.select_related("user").in_bulk(files)
             for spot in spots:
                 job = jobs.get(spot.job_id)
-                # A redo may have changed the model.
-                words = spot.words | {"model": job.model_id} if job else spot.words
+                # A redo may have changed the model. A column of that name comes first.
+                words = {"model": job.model_id if job else ""} | spot.words
                 source, retouched = assets.get(spot.source_id), assets.get(spot.retouched_id) if job else None
                 is_moved = spot.job_id is not None and job is None
                 yield Place(spot.row, spot.column, spot.row_name, spot.variant, words, source, job, retouched, is_moved)
@@ -129,9 +130,14 @@ class Places(ABC):
         return self.jobs.filter(status=Status.FAILED)
 
     def rejected(self) -> JobQuerySet:
-        """Where a take was rejected, even if it was then thrown away, and no other is left to choose."""
+        """Where a take was rejected, even if it was then thrown away, and no other is left to choose.
+
+        A cell whose redo was canceled is still rejected, or nothing could ever run it again.
+        """
         left = self._has_take(verdict__in=("", Asset.Verdict.PICKED), trashed_at=None)
-        return self.jobs.filter(self._has_take(verdict=Asset.Verdict.REJECTED), ~left, ended_at__isnull=False)
+        canceled = Item.objects.filter(batch=self.batch, job__in=self.batch.jobs.filter(status=Status.CANCELED))
+        undone = Q(pk__in=canceled.noting_results().filter(has_result=True).values("job"))
+        return self.jobs.filter(self._has_take(verdict=Asset.Verdict.REJECTED) | undone, ~left, ended_at__isnull=False)
 
     def verdicts(self) -> Counter[str]:
         return Counter(self.takes.order_by().values_list("verdict", flat=True))
@@ -165,11 +171,13 @@ class _SheetPlaces(Places):
         return list(cells.order_by("row").values_list("row", flat=True).distinct())
 
     def ratios(self) -> list[str]:
-        return list(dict.fromkeys(words.get("ratio", "") for words in self._cells.values_list("words", flat=True)))
+        return list(dict.fromkeys(self._cells.values_list(KT("words__ratio"), flat=True)))
 
     def _spots(self, rows: Collection[int]) -> list[Spot]:
         fields = ("row", "column", "row_name", "variant", "words", "source", "item__job", "item__retouched")
-        return [Spot(*values) for values in self._cells.filter(row__in=rows).values_list(*fields)]
+        spots = [Spot(*values) for values in self._cells.filter(row__in=rows).values_list(*fields)]
+        values = {spot.row: spot.words for spot in spots if spot.column == 0}
+        return [spot._replace(words=values[spot.row] | spot.words) for spot in spots]
 
 
 class _PlainPlaces(Places):
@@ -191,9 +199,10 @@ class _PlainPlaces(Places):
 
     def _spots(self, rows: Collection[int]) -> list[Spot]:
         latest = {row: self._latest[row] for row in rows if row < len(self._latest)}
-        inputs = dict(Job.objects.filter(pk__in=[job_id for job_id, _ in latest.values()]).values_list("pk", "input"))
+        shown = self.batch.jobs.filter(pk__in=[job_id for job_id, _ in latest.values()])
+        ratios = {pk: str(input.get("aspect_ratio", "")) for pk, input in shown.values_list("pk", "input")}
         return [
-            Spot(row, 0, str(row + 1), "", {"ratio": str(inputs[job_id].get("aspect_ratio", ""))}, None, job_id, upload)
+            Spot(row, 0, str(row + 1), "", {"ratio": ratios.get(job_id, "")}, None, job_id, upload)
             for row, (job_id, upload) in latest.items()
         ]
 

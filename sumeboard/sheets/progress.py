@@ -87,7 +87,9 @@ def progress_of(batches: Sequence[Batch], version: Version | None = None) -> dic
     for batch_id, status, count in replaced.annotate(Count("pk")):
         found[batch_id].counts -= Counter({status: count})
 
-    cells = Cell.objects.filter(version__in=versions).order_by().values_list("version", "item__job__status")
+    # A job that was moved to another project has left its batch.
+    here = Cell.objects.filter(Q(item=None) | Q(item__job__batch__isnull=False), version__in=versions)
+    cells = here.order_by().values_list("version", "item__job__status")
     for version_id, status, count in cells.annotate(Count("pk")):
         if status:
             found[versions[version_id]].counts[status] = count

@@ -8,15 +8,17 @@ import pytest
 from django.urls import reverse
 from PIL import Image
 
+from jobs.actions.batches import cancel_batch
 from jobs.actions.create import Consent, ConsentNeeded
 from jobs.models import Asset, Job
 from sumeboard.accounts.models import Notice, Project, Role
 from sumeboard.sheets import contact_sheet
-from sumeboard.sheets.actions import redo, running
+from sumeboard.sheets.actions import redo, running, versions
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.actions.redo import Redo, Which
 from sumeboard.sheets.models import Cell
 from sumeboard.sheets.places import Places
+from sumeboard.spend.actions.moves import move_jobs
 from sumeboard.web.problems import Conflict, Invalid
 from tests.api.conftest import Api
 from tests.library.media import uploaded
@@ -97,6 +99,41 @@ def test_one_cause_can_be_retried_with_another_model(batch, creator, engine, san
 def test_a_prompt_reaches_nothing_but_the_cells_words(batch, creator):
     with pytest.raises(Invalid, match="There is no"):
         redo.offer(creator, Places.of(batch), Redo(Which.FAILED, prompt="{sku.__class__}"))
+
+
+def test_a_new_prompt_reads_columns_as_the_first_did(creator, engine):
+    story = "a long story " * 20 + "ends"
+    text = f"Model,Product Story,Notes\nX200,{story},\n"
+    batch = confirm(creator, draft(creator, text, template="#fail", ratios=["1:1", "4:5"])).sheet.batch
+    engine.finish()
+
+    def offered(prompt):
+        return redo.offer(creator, Places.of(batch), Redo(Which.FAILED, prompt=prompt)).orders.values()
+
+    assert [one.input["prompt"] for one in offered("{model}: {product_story} {notes?}")] == [f"X200: {story}"] * 2
+    with pytest.raises(Invalid, match=r"Row X200: \{notes\} is empty"):
+        offered("{notes}")
+
+
+def test_a_cell_whose_redo_was_canceled_can_be_redone(batch, creator, engine, sandbox):
+    reject(0, 0)
+    redo.run(creator, batch.uuid, Redo(Which.REJECTED), Payment("first"))
+    cancel_batch(creator, batch.uuid)
+    redo.run(creator, batch.uuid, Redo(Which.REJECTED), Payment("second"))
+    engine.finish()
+    assert (prompts(sandbox), Places.of(batch).rejected().count()) == ({"mug on sage linen": 1}, 0)
+
+
+def test_moved_jobs_are_hidden_from_their_batch_and_not_paid_for_again(batch, creator, administrator, client):
+    moved = [job_at(0, 0), job_at(2, 0)]
+    move_jobs(administrator, [job.uuid for job in moved], Project.objects.create(name="Other").pk, "Wrong client")
+
+    page = client.get(reverse("batch", args=[batch.uuid])).text
+    assert ("3 done, 3 failed" in page, page.count(">Moved<")) == (True, 2)
+    assert not any(str(thing.uuid) in page for thing in (*moved, *moved[0].outputs))
+    assert running.pick_all_not_rejected(creator, batch.uuid) == 3
+    assert len(redo.offer(creator, Places.of(batch), Redo(Which.FAILED)).orders) == 3
+    assert versions.preview(creator, draft(creator, SHEET).uuid).to_make == 0
 
 
 def test_the_picks_are_delivered_named_sized_and_with_warnings(batch, creator, client):

@@ -8,6 +8,7 @@ from jobs.actions.create import Consent, ConsentNeeded
 from jobs.budgeting import OverBudget
 from jobs.models import Batch, Budget, Job, Workspace
 from sumeboard.accounts.models import Project, Role
+from sumeboard.library.models import Preset
 from sumeboard.sheets.actions import items, versions
 from sumeboard.sheets.models import Cell, Item, Sheet, Version
 from sumeboard.sheets.reading import read_file
@@ -41,7 +42,7 @@ def test_confirming_twice_makes_one_batch(creator, engine, sandbox):
     assert len(sandbox.charges()) == 6
     assert (Batch.objects.get().name, confirmed.number, Sheet.objects.get().current) == ("Spring", 1, confirmed)
     cell = Cell.objects.get(row=1, column=1)
-    assert (cell.row_name, cell.variant, cell.words["ratio"], cell.words["SKU"]) == ("00418", "4:5", "4:5", "00418")
+    assert (cell.row_name, cell.variant, cell.words["ratio"]) == ("00418", "4:5", "4:5")
     assert cell.item.job.input == {"prompt": "teapot on ochre linen", "aspect_ratio": "4:5"}
 
 
@@ -74,6 +75,7 @@ def test_a_draft_changed_while_it_is_priced_is_not_run(creator, monkeypatch):
 
 def test_a_new_version_remembers_the_recipe_and_charges_for_new_and_changed_rows(creator, engine, sandbox):
     confirm(creator, draft(creator, ratios=["1:1", "4:5"]))
+    engine.finish()
     edited = b"colour;sku;product\nblack;00418;teapot\nsage;00417;mug\nwhite;00600;bowl\n"
     second = versions.start_draft(creator, None, read_file("spring.txt", io.BytesIO(edited)))
 
@@ -83,6 +85,41 @@ def test_a_new_version_remembers_the_recipe_and_charges_for_new_and_changed_rows
     assert confirm(creator, second).number == 2
     engine.finish()
     assert len(sandbox.charges()) == 10
+
+
+def test_a_row_corrected_before_it_was_sent_is_paid_for_once(creator, engine, sandbox):
+    confirm(creator, draft(creator))
+    second = draft(creator, SHEET.replace("ochre", "black"))
+    assert versions.preview(creator, second.uuid).to_cancel == 1
+    confirm(creator, second)
+    engine.finish()
+
+    charged = sorted(charge.prompt for charge in sandbox.charges())
+    assert charged == ["mug on sage linen", "platter on slate linen", "teapot on black linen"]
+    assert versions.preview(creator, draft(creator).uuid).to_make == 1
+
+
+def test_a_version_that_is_refused_cancels_nothing(creator):
+    confirm(creator, draft(creator))
+    with pytest.raises(Conflict, match="which is over"):
+        confirm(creator, draft(creator, template="{product}"), max_micros=1)
+    assert Job.objects.unsent().count() == 3
+
+
+def test_a_name_is_the_same_however_its_accents_are_written(creator):
+    confirm(creator, draft(creator, file="Caf\u00e9.csv"))
+    assert confirm(creator, draft(creator, file="Cafe\u0301.csv")).number == 2
+
+
+def test_the_rest_of_a_pilot_is_refused_once_its_preset_has_changed(creator, project):
+    preset = Preset.objects.create(project=project, user=creator.user, name="Linen", model_id="aurora-2", style="soft")
+    version = confirm(creator, draft(creator, preset_id=preset.pk), pilot=1)
+    Preset.objects.update(style="harsh")
+
+    with pytest.raises(versions.HasFaults, match="preset has changed"):
+        confirm(creator, version)
+    assert Job.objects.count() == 1
+    assert versions.reuse_current(creator, draft(creator).uuid).is_draft
 
 
 def test_identical_rows_are_takes_and_reordering_costs_nothing(creator):
@@ -138,8 +175,8 @@ def test_fixes_and_skips_clear_faults_and_follow_their_rows_into_the_next_versio
     with pytest.raises(versions.HasFaults, match=r"Cell C5 \(Colour\): It is empty"):
         confirm(creator, version)
     bowl, *_, note = versions.preview(creator, version.uuid).faults
-    versions.fix_cell(creator, version.uuid, bowl.row.key, bowl.column, "white")
-    versions.update_draft(creator, version.uuid, skipped=[note.row.key])
+    versions.update_draft(creator, version.uuid, fixes={bowl.row.key: {bowl.column: "white"}})
+    assert versions.skip_faulty_rows(creator, version.uuid).recipe["skipped"] == [note.row.key]
     confirm(creator, version)
     assert prompts()[3:] == ["bowl on white linen"]
 

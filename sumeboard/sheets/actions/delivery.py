@@ -94,8 +94,8 @@ def _entry(place: Place, pick: Asset, delivery: Delivery) -> Entry:
         pick.project, pick.user = place.job.project, place.job.user
     return Entry.of(
         pick,
-        name=patterns.fill(name, words, field="pattern") or place.row_name,
-        folder=patterns.fill(folder, words, field="pattern"),
+        name=patterns.fill(name, words, field="pattern", allow_empty=True) or place.row_name,
+        folder=patterns.fill(folder, words, field="pattern", allow_empty=True),
         format=rendition.format,
         size=rendition.size,
         details={"row": place.row_name, "variant": place.variant, "ratio": place.ratio} | provenance(pick),

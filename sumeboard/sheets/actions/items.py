@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
-
 from jobs import budgeting, references
 from jobs.actions.access import project_to_bill
 from jobs.actions.create import Consent, find_repeat, fingerprint_of, submit
 from jobs.actions.quote import Checked, Priced, price
 from jobs.models import Batch, Job, Status, Submission
+from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.sheets.models import Item
@@ -102,6 +101,13 @@ def made_elsewhere(project: Project, batch: Batch | None, wanted: Set[Identity])
     return {other: counts[other.pk] for other in Batch.objects.filter(pk__in=counts) if other != batch}
 
 
+def unsent_besides(actor: Actor, batch: Batch, planned: Sequence[Planned]) -> JobQuerySet:
+    """The batch's jobs that the actor could cancel for free, and that none of `planned` needs."""
+    wanted, unsent = {one.identity for one in planned}, batch.jobs.unsent().controlled_by(actor)
+    waiting = Item.objects.filter(batch=batch, job__in=unsent).values_list("job", "fingerprint", "take")
+    return Job.objects.filter(pk__in=[job_id for job_id, digest, take in waiting if (digest, take) not in wanted])
+
+
 def remake(
     actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment, *, purpose: str = "remake"
 ) -> list[Job]:
@@ -146,11 +152,7 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 
 def _items_of(batch: Batch) -> dict[Identity, Item]:
     items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
-    # With a join, SQLite would go through every completed job for each item.
-    completed = Job.objects.filter(pk=OuterRef("job"), status=Status.COMPLETED)
-    results = Item.jobs.through.objects.filter(Exists(completed), item=OuterRef("pk"))
-    items = items.annotate(has_result=Exists(results))
-    return {(item.fingerprint, item.take): item for item in items}
+    return {(item.fingerprint, item.take): item for item in items.noting_results()}
 
 
 def _needs_making(item: Item | None) -> bool:

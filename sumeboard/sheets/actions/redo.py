@@ -74,9 +74,7 @@ def offer(actor: Actor, places: Places, redo: Redo) -> Offer:
         if (job := place.job) and job.pk in wanted:
             input = _carried_over(job, spec_of(job.model_id), spec) if spec else dict(job.input)
             left_out |= dict.fromkeys(name for name in job.input if name not in input)
-            if redo.prompt:
-                input["prompt"] = patterns.fill(redo.prompt, prompt_words(place), field="prompt")
-            checked[job.pk] = _check(checker, Order(redo.model or job.model_id, input), place)
+            checked[job.pk] = _check(checker, Order(redo.model or job.model_id, input), place, redo.prompt)
     return Offer(dict(zip(checked, price(list(checked.values())), strict=True)), list(left_out))
 
 
@@ -103,8 +101,11 @@ def _carried_over(job: Job, old: ModelSpec, new: ModelSpec) -> dict[str, Any]:
     return {name: value for name, value in job.input.items() if name in needed}
 
 
-def _check(checker: Checker, order: Order, place: Place) -> Checked:
+def _check(checker: Checker, order: Order, place: Place, template: str) -> Checked:
     try:
+        if template:
+            prompt = patterns.fill(template, prompt_words(place), field="prompt").strip()
+            order = Order(order.model, {**order.input, "prompt": prompt})
         return checker.check(order)
     except Invalid as invalid:
         raise Invalid({name: f"Row {place.row_name}: {fault}" for name, fault in invalid.fields.items()}) from None

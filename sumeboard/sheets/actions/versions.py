@@ -3,7 +3,8 @@
 A version that has been run never changes. After a pilot, confirm it again to run the rest, or `revise` it first.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
@@ -15,21 +16,23 @@ from django.utils import timezone
 from jobs import budgeting
 from jobs.actions.access import project_to_bill
 from jobs.actions.budgets import tightest
+from jobs.actions.cancel import cancel_unsent
 from jobs.actions.quote import MOST_FAULTS_SHOWN, total_micros
 from jobs.models import Asset, Batch
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.sheets.actions import items
-from sumeboard.sheets.models import Cell, Item, Sheet, Version
+from sumeboard.sheets.models import Cell, Sheet, Version
 from sumeboard.sheets.models.sheets import LONGEST_NAME
 from sumeboard.sheets.planning import Fault, Plan, make_plan, table_of
-from sumeboard.sheets.planning.previews import ComparedRow, Comparison, Preview, compare, free_balance
+from sumeboard.sheets.planning.layout import cells_of
+from sumeboard.sheets.planning.previews import Change, ComparedRow, Comparison, Preview, compare, free_balance
 from sumeboard.sheets.reading import Source
 from sumeboard.sheets.recipe import Recipe
 from sumeboard.web.problems import Conflict, Invalid, NotFound, Problem
 
 KEEP_DRAFTS = timedelta(days=14)
-LONGEST_WORD = 100
+DRIFTED = "Its preset has changed since this version was started. To use it as it is now, make a new version."
 
 Pilot = int | Collection[str] | None
 """That many of the first rows, or the rows with these keys. None is every row."""
@@ -87,6 +90,8 @@ def reuse_current(actor: Actor, version_id: UUID) -> Version:
     current = sheet.current if (sheet := draft.namesake()) else None
     if not (draft.is_draft and current and (current.recipe, current.table) == (draft.recipe, draft.table)):
         return draft
+    if rehearse(actor, current)[0].recipe_faults:
+        return draft
     draft.delete()
     return current
 
@@ -103,10 +108,10 @@ def update_draft(actor: Actor, version_id: UUID, *, name: str | None = None, **c
     return draft
 
 
-@transaction.atomic
-def fix_cell(actor: Actor, version_id: UUID, row_key: str, column: str, text: str) -> Version:
-    fixes = _locked_draft(actor, version_id).read_recipe().fixes
-    return update_draft(actor, version_id, fixes=fixes | {row_key: fixes.get(row_key, {}) | {column: text}})
+def skip_faulty_rows(actor: Actor, version_id: UUID) -> Version:
+    draft = _to_work_on(actor, version_id)
+    faulty = [planned.row.key for planned in rehearse(actor, draft)[0].rows if planned.faults]
+    return update_draft(actor, version_id, skipped=[*draft.read_recipe().skipped, *faulty])
 
 
 @transaction.atomic
@@ -125,7 +130,12 @@ def rehearse(actor: Actor, version: Version, unsaved: Iterable[Asset] = ()) -> t
     """What confirming would make, without prices. The version need not be saved."""
     project = project_to_bill(actor, version.project_id)
     plan = make_plan(actor, project, version.read_source(), version.read_recipe(), unsaved)
-    return plan, compare(plan, version.namesake())
+    comparison = compare(plan, version.namesake())
+    is_current = not (version.is_draft or version.is_superseded)
+    if is_current and any(row.change is Change.CHANGED for row in comparison.rows):
+        # Running its rest would pay for those rows again, and put their results off its contact sheet.
+        plan.recipe_faults.append(Fault(DRIFTED, setting="preset_id"))
+    return plan, comparison
 
 
 def preview(actor: Actor, version_id: UUID, *, pilot: Pilot = None) -> Preview:
@@ -134,6 +144,7 @@ def preview(actor: Actor, version_id: UUID, *, pilot: Pilot = None) -> Preview:
     plan, comparison = rehearse(actor, version)
     rows, sheet = _chosen(comparison, pilot), version.namesake()
     priced = items.price_new([job for row in rows for job in row.jobs])
+    replaces = version.is_draft and not plan.recipe_faults
     return Preview(
         plan=plan,
         sheet=sheet,
@@ -143,13 +154,17 @@ def preview(actor: Actor, version_id: UUID, *, pilot: Pilot = None) -> Preview:
         total_micros=total_micros(list(priced.values())),
         reserved_micros=sum(one.reserved_micros for one in priced.values()),
         elsewhere=items.made_elsewhere(version.project, sheet.batch if sheet else None, priced.keys()),
+        to_cancel=items.unsent_besides(actor, sheet.batch, comparison.jobs).count() if sheet and replaces else 0,
         budget=tightest(actor, version.project_id),
         free_balance_micros=free_balance(actor),
     )
 
 
 def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pilot = None) -> Version:
-    """Reserve and run what the batch lacks, all or none. Returns the version, which now has its `sheet`."""
+    """Reserve and run what the batch lacks, all or none. Returns the version, which now has its `sheet`.
+
+    A new version also cancels the unsent jobs that it no longer asks for, or a corrected row would be paid for twice.
+    """
     version = _to_work_on(actor, version_id)
     purpose = repr((str(version.uuid), sorted(pilot) if isinstance(pilot, Collection) else pilot))
     if version.sheet and items.was_paid(actor, version.sheet.batch, payment, purpose):
@@ -171,11 +186,12 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
         sheet = locked.namesake() or _new_sheet(actor, locked)
         if locked.is_draft:
             _make_current(locked, sheet)
+            cancel_unsent(actor, items.unsent_besides(actor, sheet.batch, comparison.jobs))
         elif priced and sheet.current_id != locked.pk:
             raise Conflict(f"“{sheet}” has a newer version. Run that one.", code="version_superseded")
         made = items.run(actor, sheet.batch, priced, payment, purpose=purpose)
         if priced or version.is_draft:
-            Cell.objects.put(cell for cell in _cells(locked, plan, comparison, made) if cell.item or version.is_draft)
+            Cell.objects.put(cell for cell in cells_of(locked, plan, comparison, made) if cell.item or version.is_draft)
     return locked
 
 
@@ -196,7 +212,7 @@ def _locked_draft(actor: Actor, version_id: UUID) -> Version:
 
 
 def _clean_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = unicodedata.normalize("NFC", " ".join(name.split()))  # macOS writes a file's “é” as two characters.
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise Invalid({"name": f"Give a name of 1 to {LONGEST_NAME} characters."})
     return name
@@ -236,22 +252,3 @@ def _make_current(draft: Version, sheet: Sheet) -> None:
     draft.save(update_fields=["sheet", "name", "number", "changed_at"])
     sheet.current = draft
     sheet.save(update_fields=["current"])
-
-
-def _cells(version: Version, plan: Plan, comparison: Comparison, made: Mapping[items.Identity, Item]) -> Iterator[Cell]:
-    for row_index, row in enumerate(comparison.rows):
-        words = {column: text[:LONGEST_WORD] for column, text in row.planned.row.values.items()}
-        for index, variant in enumerate(plan.variants):
-            job = row.jobs[index] if row.jobs else None
-            ratio = job.order.input.get("aspect_ratio", "") if job else variant.ratio
-            yield Cell(
-                version=version,
-                row=row_index,
-                column=index,
-                row_name=row.planned.name,
-                variant=variant.label,
-                words={"ratio": ratio, "model": variant.model.pk, "take": str(variant.take)}
-                | {column: text for column, text in words.items() if not (ratio and column.lower() == "ratio")},
-                source=next(iter(row.planned.photos), None),
-                item=made.get(job.identity) if job else None,
-            )

@@ -1,14 +1,18 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 
-from jobs.models import Asset, Batch, Job
-from sumeboard.accounts.actor import Actor
+from jobs.models import Asset, Batch, Job, Status
 
 
 class ItemQuerySet(models.QuerySet["Item"]):
-    def visible_to(self, actor: Actor) -> Self:
-        return self.filter(batch__project__in=actor.projects())
+    def noting_results(self) -> Self:
+        """Gives each item `has_result`: whether any job of its has completed."""
+        # With a join, SQLite would go through every completed job for each item.
+        completed = Job.objects.filter(pk=OuterRef("job"), status=Status.COMPLETED)
+        results = Item.jobs.through.objects.filter(Exists(completed), item=OuterRef("pk"))
+        return self.annotate(has_result=Exists(results))
 
 
 class Item(models.Model):

@@ -1,12 +1,10 @@
 import uuid
 from collections.abc import Iterable
-from typing import Any, Self
 
 from django.db import models
 
 from jobs.models import Asset, Batch
 from jobs.models.base import ProjectRows
-from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
 from sumeboard.sheets.models.items import Item
 from sumeboard.sheets.reading import Source
@@ -58,6 +56,10 @@ class Version(models.Model):
     def is_draft(self) -> bool:
         return self.sheet_id is None
 
+    @property
+    def is_superseded(self) -> bool:
+        return self.sheet is not None and self.sheet.current_id != self.pk
+
     def read_source(self) -> Source:
         return Source(**self.table)
 
@@ -73,10 +75,7 @@ class Version(models.Model):
 
 
 class CellQuerySet(models.QuerySet["Cell"]):
-    def visible_to(self, actor: Actor) -> Self:
-        return self.filter(version__project__in=actor.projects())
-
-    def put(self, cells: Iterable[Any]) -> None:
+    def put(self, cells: Iterable["Cell"]) -> None:
         """Add the cells, or give those that are there already their items."""
         place = ["version", "row", "column"]
         self.bulk_create(cells, batch_size=500, update_conflicts=True, unique_fields=place, update_fields=["item"])
@@ -90,7 +89,7 @@ class Cell(models.Model):
     column = models.PositiveIntegerField(help_text="Its variant's place, from 0.")
     row_name = models.TextField(help_text="What identifies the row, such as its SKU.")
     variant = models.TextField(help_text="The column's heading, such as “4:5 · take 2”.")
-    words = models.JSONField(default=dict, help_text="The row's values, and ratio, model and take, for file names.")
+    words = models.JSONField(default=dict, help_text="Its ratio and take. A row's first also has the row's values.")
     source = models.ForeignKey(Asset, models.PROTECT, null=True, blank=True, related_name="+")
     item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="cells", help_text="Once run.")
 

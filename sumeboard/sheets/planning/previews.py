@@ -39,6 +39,10 @@ class Comparison:
     """The names of rows that only the last version has. Their results are kept."""
 
     @property
+    def jobs(self) -> list[items.Planned]:
+        return [job for row in self.rows for job in row.jobs]
+
+    @property
     def counts(self) -> dict[str, int]:
         """How many rows are new, changed, unchanged and removed."""
         counted = Counter(row.change for row in self.rows)
@@ -90,6 +94,8 @@ class Preview(Cost):
     """Those of the recipe and of the rows to run. It cannot be confirmed while there are any."""
     elsewhere: dict[Batch, int]
     """How many of the jobs to make each other batch in the project has already made."""
+    to_cancel: int
+    """How many unsent jobs of earlier versions this one no longer asks for."""
 
 
 def free_balance(actor: Actor) -> int | None:

@@ -23,6 +23,10 @@ def names_in(template: str) -> list[str]:
     return [name for _, name in BRACES.findall(template) if LIKE_A_NAME.fullmatch(name)]
 
 
+def is_optional(name: str) -> bool:
+    return name.rstrip().endswith("?")
+
+
 def no_such_column(name: str, table: Table) -> str:
     if close := get_close_matches(name.casefold(), [column.casefold() for column in table.columns], n=1):
         return f"There is no column “{name}”. Did you mean “{table.column(close[0])}”?"
@@ -49,7 +53,7 @@ class Template:
         if name is None:
             return f"{{{doubled}}}"
         if column := table.column(name):
-            return Slot(column, optional=name.rstrip().endswith("?"))
+            return Slot(column, optional=is_optional(name))
         if LIKE_A_NAME.fullmatch(name):
             self.unknown.append(name)
         return match[0]

@@ -1,6 +1,4 @@
 import argparse
-import hashlib
-import io
 import json
 import sys
 import time
@@ -11,12 +9,11 @@ from typing import Any
 
 import httpx
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db.models import Count
 from tqdm import tqdm
 
-from jobs import money, references
+from jobs import references
 from jobs.actions.access import project_to_bill
 from jobs.actions.create import Consent
 from jobs.actions.quote import MOST_FAULTS_SHOWN
@@ -28,18 +25,15 @@ from jobs.sume import Sume
 from sumeboard import sandbox
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
-from sumeboard.library import intake
-from sumeboard.library.actions.uploads import store_upload
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.actions.items import Payment
+from sumeboard.sheets.management import photo_folder, summary
 from sumeboard.sheets.models import Version
-from sumeboard.sheets.planning import Fault, Plan
-from sumeboard.sheets.planning.previews import Preview
+from sumeboard.sheets.planning import Fault
 from sumeboard.sheets.reading import read_file
 from sumeboard.sheets.recipe import Recipe
 from sumeboard.web.problems import Problem
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff")
 POLL_SECONDS = 1
 
 
@@ -74,16 +68,16 @@ class Command(BaseCommand):
         if settings.SUME_SANDBOX and not CatalogueModel.objects.exists():
             _store_practice_catalogue()
         try:
-            project = _project(actor, options["project"])
+            project, paths = _project(actor, options["project"]), photo_folder.photos_in(folder)
             with file.open("rb") as opened:
                 source = read_file(file.name, opened)
             if options["dry_run"]:
-                stand_ins = {path: _stand_in(path, -number) for number, path in enumerate(_photos_in(folder), 1)}
-                changes |= _as_photos(stand_ins)
+                stand_ins = {path: photo_folder.stand_in(path, -number) for number, path in enumerate(paths, 1)}
+                changes |= photo_folder.as_changes(stand_ins)
                 draft = versions.unsaved_draft(actor, project.pk, source, name=name, **changes)
                 self._rehearse(actor, draft, stand_ins)
                 return
-            changes |= _as_photos({path: _upload(actor, project, path) for path in _photos_in(folder)})
+            changes |= photo_folder.as_changes({path: photo_folder.upload(actor, project, path) for path in paths})
             draft = versions.start_draft(actor, project.pk, source, name=name, **changes)
             version = self._run(actor, versions.reuse_current(actor, draft.uuid), ask=not options["yes"])
         except Problem as problem:
@@ -97,7 +91,7 @@ class Command(BaseCommand):
         plan, comparison = versions.rehearse(actor, draft, stand_ins.values())
         _refuse(plan.faults)
         paths = {asset.handle: str(path) for path, asset in stand_ins.items()}
-        for job in (job for row in comparison.rows for job in row.jobs if job.is_new):
+        for job in (job for job in comparison.jobs if job.is_new):
             self.stdout.write(
                 json.dumps({"model": job.order.model.pk, "input": references.substitute(job.order.input, paths)})
             )
@@ -106,8 +100,8 @@ class Command(BaseCommand):
         try:
             preview = versions.preview(actor, version.uuid)
             _refuse(preview.faults)
-            self._describe(version, preview)
-            if ask and preview.to_make and not self._agrees():
+            self.stdout.write("\n".join(summary.lines(version.name, preview)))
+            if ask and (preview.to_make or preview.to_cancel) and not self._agrees():
                 raise CommandError("Nothing was run. --yes runs it without asking.")
             payment = Payment(uuid.uuid4().hex, preview.total_micros, Consent.GIVEN)
             version = versions.confirm(actor, version.uuid, payment)
@@ -119,38 +113,15 @@ class Command(BaseCommand):
             self.stdout.write(f"Started {version}.")
         return version
 
-    def _describe(self, version: Version, preview: Preview) -> None:
-        say, plan = self.stdout.write, preview.plan
-        say(f"{version.name}: {plan.figures}")
-        say(f"Read {_how_it_was_read(plan)}.")
-        if preview.sheet:
-            say(f"Rows: {', '.join(f'{count:,} {what}' for what, count in preview.comparison.counts.items())}.")
-        if identical := preview.comparison.identical:
-            groups = [" = ".join(row.name for row in rows[:5]) for rows in identical]
-            say(f"Identical rows, kept as takes: {_some(groups)}.")
-        if plan.spare_photos:
-            say(f"Photos that match no row: {_some(plan.spare_photos)}.")
-        for batch, count in preview.elsewhere.items():
-            say(f"“{batch}” has already made {count:,} of these. Give its name with --name to not pay for them again.")
-        if preview.over_balance:
-            say("Sume's balance, less unsent work, does not cover this. Sending will pause when it runs out.")
-        if not preview.to_make:
-            say("Nothing new to make, and nothing to pay.")
-        elif preview.total_micros is None:
-            say(f"To make: {preview.to_make:,}, at an unknown price, because Sume gave none.")
-        else:
-            say(f"To make: {preview.to_make:,}, for {money.as_text(preview.total_micros)}.")
-        if preview.to_make and not workers_alive():
-            say("The workers are not running. Jobs will wait until `sumeboard up` is.")
-
     def _agrees(self) -> bool:
         self.stdout.write("Run it? [y/N] ", ending="")
         self.stdout.flush()
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _wait(self, version: Version) -> None:
-        jobs = Job.objects.filter(pk__in=version.cells.values("item__job")).values_list("status").annotate(Count("pk"))
-        with tqdm(total=version.cells.count(), unit="job", mininterval=0, miniters=0) as bar:
+        ours = Job.objects.filter(pk__in=version.cells.values("item__job"), batch__isnull=False)
+        jobs = ours.values_list("status").annotate(Count("pk"))
+        with tqdm(total=ours.count(), unit="job", mininterval=0, miniters=0) as bar:
             while True:
                 counts: dict[str, int] = dict(jobs.all())
                 bar.set_postfix_str(_why_stalled(), refresh=False)
@@ -159,7 +130,7 @@ class Command(BaseCommand):
                     break
                 time.sleep(POLL_SECONDS)
         outcome = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
-        if counts.keys() != {Status.COMPLETED}:
+        if counts.keys() - {Status.COMPLETED}:
             raise CommandError(f"{outcome}. The batch's page says why, and can retry or resume them.")
         self.stdout.write(f"{outcome}.")
 
@@ -186,42 +157,8 @@ def _actor(username: str) -> Actor:
 def _project(actor: Actor, name: str | None) -> Project:
     projects = [one for one in actor.billable_projects() if name is None or one.name.casefold() == name.casefold()]
     if len(projects) != 1 and (names := [one.name for one in actor.billable_projects()]):
-        raise CommandError(f"Say which project to bill with --project: {_some(names)}.")
+        raise CommandError(f"Say which project to bill with --project: {summary.some(names)}.")
     return project_to_bill(actor, projects[0].pk if projects else None)
-
-
-def _photos_in(folder: Path | None) -> list[Path]:
-    if folder is None:
-        return []
-    paths = [path for path in folder.iterdir() if path.suffix.lower() in PHOTO_SUFFIXES and path.name[0] != "."]
-    if not paths:
-        raise CommandError(f"There are no photos in {folder}.")
-    return sorted(paths)
-
-
-def _as_photos(assets: dict[Path, Asset]) -> dict[str, Any]:
-    return {"photos": {path.name: asset.handle for path, asset in assets.items()}} if assets else {}
-
-
-def _stand_in(path: Path, unused_key: int) -> Asset:
-    """The photo as the library would keep it, so that a row which was made from it is known to be unchanged."""
-    kept = io.BytesIO()
-    with path.open("rb") as file:
-        try:
-            found = intake.admit(file, kept)
-        except intake.Unusable as fault:
-            raise CommandError(f"“{path.name}” {fault}") from fault
-    return Asset(
-        pk=unused_key,
-        name=path.name,
-        content_type=found.content_type,
-        sha256=hashlib.sha256(kept.getvalue()).hexdigest(),
-    )
-
-
-def _upload(actor: Actor, project: Project, path: Path) -> Asset:
-    with path.open("rb") as file:
-        return store_upload(actor, project.pk, UploadedFile(file, path.name, size=path.stat().st_size))
 
 
 def _refuse(faults: Sequence[Fault]) -> None:
@@ -230,17 +167,7 @@ def _refuse(faults: Sequence[Fault]) -> None:
         raise CommandError("\n".join(["Nothing was run.", *map(str, faults[:MOST_FAULTS_SHOWN]), *more]))
 
 
-def _how_it_was_read(plan: Plan) -> str:
-    worksheets = f" from {_some(plan.table.worksheets)}" if plan.table and plan.table.worksheets else ""
-    mapped = "".join(f", with “{column}” as {field}" for column, field in plan.columns.items())
-    return f"{len(plan.rows):,} row(s){worksheets}{mapped}"
-
-
 def _why_stalled() -> str:
     if not workers_alive():
         return "waiting for `sumeboard up`"
     return "sending is paused" if Workspace.load().paused_at else ""
-
-
-def _some(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

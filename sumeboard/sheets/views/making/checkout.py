@@ -41,14 +41,10 @@ class Checkout:
 
     @classmethod
     def of(cls, version: Version, preview: Preview) -> Self:
-        plan, faulty = preview.plan, sum(bool(row.faults) for row in preview.plan.rows)
+        plan, obstacle = preview.plan, _obstacle(version, preview)
         figures = plan.figures if plan.variants else f"{len(plan.rows):,} row{pluralize(len(plan.rows))}"
-        made = sum(not job.is_new for row in preview.comparison.rows for job in row.jobs)
-        obstacle = " ".join(dict.fromkeys(fault.message for fault in plan.recipe_faults[:3]))
-        if faulty and not obstacle:
-            obstacle = f"{faulty:,} {pluralize(faulty, 'row has,rows have')} an error, and no price yet."
-        if not (obstacle or preview.to_make or version.is_draft):
-            obstacle = "Every row has been run."
+        made = sum(not job.is_new for job in preview.comparison.jobs)
+        can_pilot = preview.to_make and len(plan.rows) > 1 and not (plan.recipe_faults or version.is_superseded)
         verb = f"Run {preview.to_make:,}" if version.is_draft else "Run the rest"
         return cls(
             project=version.project,
@@ -57,11 +53,25 @@ class Checkout:
             verb=verb if preview.to_make else "Save this version" if made and not obstacle else "Run",
             url=reverse("batch-confirm", args=[version.uuid]),
             obstacle=obstacle,
-            note=f"{made:,} already made and not charged again. The price is for the other {preview.to_make:,}."
-            if made and preview.to_make
-            else "All made already, so nothing is charged." * bool(made),
-            pilot_url=reverse("batch-pilot", args=[version.uuid]) if preview.to_make and len(plan.rows) > 1 else "",
+            note=_already_made(made, preview.to_make) if made else "",
+            pilot_url=reverse("batch-pilot", args=[version.uuid]) if can_pilot else "",
         )
+
+
+def _obstacle(version: Version, preview: Preview) -> str:
+    if version.is_superseded:
+        return "This batch has a newer version."
+    if faults := preview.plan.recipe_faults:
+        return " ".join(dict.fromkeys(fault.message for fault in faults[:3]))
+    if faulty := sum(bool(row.faults) for row in preview.plan.rows):
+        return f"{faulty:,} {pluralize(faulty, 'row has,rows have')} an error, and no price yet."
+    return "" if preview.to_make or version.is_draft else "Every row has been run."
+
+
+def _already_made(made: int, to_make: int) -> str:
+    if not to_make:
+        return "All made already, so nothing is charged."
+    return f"{made:,} already made and not charged again. The price is for the other {to_make:,}."
 
 
 def pay(request: HttpRequest, run: Callable[[Payment], str], *, back: str) -> HttpResponse:

@@ -97,11 +97,9 @@ def _save(request: HttpRequest, version_id: UUID) -> None:
     # The page of a version that has been run sends no recipe, and asks only for today's price.
     if "template" not in request.POST:
         return
-    version = versions.update_draft(actor, version_id, **recipe_changes(request.POST, version))
+    versions.update_draft(actor, version_id, **recipe_changes(request.POST, version))
     if "skip_faulty" in request.POST:
-        plan, _ = versions.rehearse(actor, version)
-        faulty = [planned.row.key for planned in plan.rows if planned.faults]
-        versions.update_draft(actor, version_id, skipped=[*version.read_recipe().skipped, *faulty])
+        versions.skip_faulty_rows(actor, version_id)
 
 
 @takes_files

@@ -15,6 +15,12 @@ addEventListener("click", ({ target }) => {
   prompt.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
+addEventListener("click", ({ target }) => {
+  if (!target.dataset.rename) return;
+  byId("name").value = target.dataset.rename;
+  byId("name").dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 const photos = byId("photos");
 const progress = byId("photo-progress");
 const [words, stop, bar] = progress.children;
