@@ -72,6 +72,7 @@ class Site:
         return _usable(
             (Link("people", "People", "people"), actor.is_administrator or actor.projects(Role.MANAGER).exists()),
             (Link("projects", "Projects", "folder"), True),
+            (Link("links", "Links", "link"), self.project is not None),
             (Link("tokens", "Tokens", "key"), True),
             (Link("security", "Security", "shield"), True),
             (Link("audit", "Audit log", "history"), actor.oversees_anything()),
