@@ -35,4 +35,4 @@ def unknown(migrations: Iterable[Migration]) -> str:
 
 
 def models_after(migrations: Collection[Migration]) -> Apps:
-    return MigrationLoader(None).project_state(list(migrations)).apps  # type: ignore[arg-type]
+    return MigrationLoader(None).project_state(list(migrations)).apps

@@ -28,6 +28,8 @@ from sumeboard.ops.backup import archive, contents, destination, tables
 from sumeboard.web.problems import Conflict, Problem
 
 ASSETS_AT_ONCE = 500
+# Every row goes into several indexes, which SQLite's usual 2 MB would read again and again.
+CACHE_KIB = 64 * 1024
 
 
 @dataclass
@@ -90,14 +92,10 @@ def _verified(file: IO[bytes], manifest: contents.Manifest) -> Iterator[tuple[st
 
 
 def _under(folder: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """A folder's members lie together."""
-    reached = False
     for name, content in archive.members(file):
-        if name.partition("/")[0] == folder:
-            reached = True
-            yield name.partition("/")[2], content
-        elif reached:
-            return
+        top, _, inner = name.partition("/")
+        if top == folder:
+            yield inner, content
 
 
 def _store(name: str, content: IO[bytes]) -> None:
@@ -139,6 +137,8 @@ def _migrate_to(migrations: list[schema.Migration] | None) -> Apps:
 
 def _load_rows(file: IO[bytes], apps: Apps) -> int:
     models, count = tables.kept(apps), 0
+    if connection.vendor == "sqlite":
+        connection.cursor().execute(f"PRAGMA cache_size = -{CACHE_KIB}")
     for name, content in _under(contents.TABLES, file):
         try:
             count += tables.load(models[name], content)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import islice
 from typing import IO, Any
 from uuid import UUID
 
@@ -74,8 +75,9 @@ def load(model: type[Model], file: IO[bytes]) -> int:
             raise ValueError(f"the columns of {table} are not those of its release")
         cursor.execute(f"DELETE FROM {table}")
         if connection.vendor == "sqlite":
-            places = ", ".join(["%s"] * len(listed))
-            cursor.executemany(f"INSERT INTO {table} ({_quoted(*listed)}) VALUES ({places})", map(decode, lines))  # type: ignore[arg-type]
+            insert = f"INSERT INTO {table} ({_quoted(*listed)}) VALUES ({', '.join(['%s'] * len(listed))})"
+            while rows := [decode(line) for line in islice(lines, ROWS_AT_ONCE)]:
+                cursor.executemany(insert, rows)
         else:
             with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({_quoted(*listed)}) FROM STDIN") as copy:
                 for line in lines:
