@@ -21,6 +21,8 @@ class HandOff(HttpResponse):
         super().__init__()
         self.response = response
         request.META.get("asgi.scope", {})[SCOPE_KEY] = response
+        if request.resolver_match:
+            request.resolver_match.tried = None  # For Django's debug page, and half of what an open wait would hold.
 
 
 class HandOffMiddleware:

@@ -100,10 +100,10 @@ class Studio:
     def processes(self):
         return [self.site.process.pid, *members_of(children_of(self.site.process.pid))]
 
-    def memory_mb(self):
-        """PSS, over all of the site's processes."""
+    def memory_mb(self, kind="Pss"):
+        """Over all of the site's processes. Pss_Anon leaves out libraries, whose share moves with other programs."""
         lines = [line for pid in self.processes() for line in Path(f"/proc/{pid}/smaps_rollup").read_text().split("\n")]
-        return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) * 1024 / 1e6
+        return sum(int(line.split()[1]) for line in lines if line.startswith(f"{kind}:")) * 1024 / 1e6
 
     def connections(self):
         from django.db import connection
@@ -126,6 +126,8 @@ class Studio:
         writer.write(f"POST {path} HTTP/1.1\r\n{head}\r\n{content}".encode())
         answer = await reader.read()
         writer.close()
+        if b'"timed_out":true' in answer:
+            return await self.wait(way, job)
         assert b'"status":"canceled"' in answer, (answer, self.site.output()[-2000:])
         return time.perf_counter()
 
@@ -141,14 +143,15 @@ async def measure(studio, way, count):
     studio.page_ms()
     unused = studio.memory_mb()
     await studio.settle(way)
-    memory, connections, page = studio.memory_mb(), studio.connections(), studio.page_ms()
+    page, used = studio.page_ms(), studio.memory_mb()
+    memory, connections = studio.memory_mb("Pss_Anon"), studio.connections()
 
     waits = {}
     for start in range(0, count, OPENED_AT_ONCE):
         waits |= {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[start:count][:OPENED_AT_ONCE]}
         await studio.settle(way)
     busy_page = studio.page_ms()
-    added, busy_connections = studio.memory_mb() - memory, studio.connections()
+    added, busy_connections = studio.memory_mb("Pss_Anon") - memory, studio.connections()
 
     singles = []
     for job, successor in zip(jobs, jobs[count:], strict=False):
@@ -161,7 +164,7 @@ async def measure(studio, way, count):
     together = [(answered - ended) * 1000 for answered in await asyncio.gather(*waits.values())]
 
     p95 = quantiles(singles, n=20)[-1]
-    print(f"  memory          {unused:.0f} MB idle, {memory:.0f} after one call, {added:+.0f} with {count} waits")
+    print(f"  memory          {unused:.0f} MB idle, {used:.0f} after one call, {added:+.0f} with {count} waits")
     print(f"  connections     {connections} before, {busy_connections} with the waits")
     print(f"  the board       {page:.0f} ms before, {busy_page:.0f} with the waits (medians)")
     print(f"  one job ends    answered in {median(singles):.0f} ms, p95 {p95:.0f}, at most {max(singles):.0f}")
