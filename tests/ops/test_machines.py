@@ -1,16 +1,11 @@
 """Several launchers on one database: SQLite, or PostgreSQL when TEST_DATABASE_URL names a server."""
 
 import io
-import os
-import subprocess
-import sys
 import uuid
 import zipfile
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 
 import httpx
-import psycopg
 import pytest
 from django.utils import timezone
 
@@ -18,6 +13,7 @@ from sumeboard.sandbox import API_KEY
 from tests.library.media import picture
 from tests.ops import seaweed
 from tests.ops.helpers import api, charges, generate, refusal, signed_in, wait_for_delivery
+from tests.ops.surroundings import new_database, separate_sandbox
 from tests.site import Site, free_port, until
 
 
@@ -25,25 +21,14 @@ from tests.site import Site, free_port, until
 def shared(tmp_path):
     """The settings that machines have in common, on an empty database."""
     common = {"SUMEBOARD_SECRET_KEY": uuid.uuid4().hex, "SUMEBOARD_DATA_DIR": str(tmp_path / "shared")}
-    if not (server := os.environ.get("TEST_DATABASE_URL")):
-        yield common | {"DATABASE_URL": f"sqlite:///{tmp_path}/shared.sqlite3"}
-        return
-    name = f"machines_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield common | {"DATABASE_URL": urlsplit(server)._replace(path=name).geturl()}
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_database(tmp_path) as database:
+        yield common | {"DATABASE_URL": database}
 
 
 @pytest.fixture
 def sume(tmp_path):
-    """The address of a sandbox that belongs to no machine."""
-    port = free_port()
-    with subprocess.Popen(
-        [sys.executable, "-m", "sumeboard.sandbox", f"--port={port}", f"--data={tmp_path}"]
-    ) as server:
-        yield f"http://127.0.0.1:{port}"
-        server.kill()
+    with separate_sandbox(tmp_path) as url:
+        yield url
 
 
 def test_racing_clusters_migrate_once_and_charge_each_job_once(tmp_path, shared):
