@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+from tests.library.media import uploaded
+
 ADMINISTRATORS = frozenset({"administrator"})
 BOOKKEEPERS = ADMINISTRATORS | {"finance"}
 MANAGERS = ADMINISTRATORS | {"manager"}
@@ -16,8 +18,9 @@ SIGNED_IN = MEMBERS | {"outsider", "finance"}
 EVERYONE = SIGNED_IN | {"stranger"}
 NOBODY = frozenset()
 
-# Stands for a small picture in a form.
-FILE = object()
+# Each request gets a fresh upload.
+FILE = uploaded
+SHEET_FILE = partial(uploaded, b"prompt\na kite\n", "kites.csv")
 
 
 @dataclass(frozen=True)

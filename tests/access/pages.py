@@ -42,6 +42,7 @@ STUDIO = {
     "preset-save": [post(CREATORS, COMPOSED | {"name": "Kites", "shared": "on"})],
     "preset-delete": [post(CREATORS)],
     "new-prices": question(SIGNED_IN),
+    "restored-jobs": question(SIGNED_IN),
     "resume": question(SIGNED_IN),
     "refresh": [get(SIGNED_IN)],
     "refresh-unfinished": [get(SIGNED_IN)],
@@ -209,6 +210,11 @@ SIGNING_IN = {
     "openid_connect_callback": question(NOBODY),
 }
 
-MACHINES = {"healthz": [get(EVERYONE)], "sume-webhook": [post(NOBODY)]}
+MACHINES = {
+    "api:api-root": [get(NOBODY), post(NOBODY)],
+    "healthz": [get(EVERYONE)],
+    "sume-webhook": [post(NOBODY)],
+    "agent-file": [get(NOBODY, signed="{asset}")],
+}
 
 PAGES = STUDIO | LIBRARY | BATCHES | STORYBOARDS | REVIEW | MONEY | TEAM | SIGNING_IN | MACHINES

@@ -8,12 +8,10 @@ from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
 from django.contrib.messages import ERROR, get_messages
+from django.core.files import File
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
-
-from tests.access.asks import FILE
-from tests.library.media import uploaded
 
 WRITE = re.compile(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(?!django_|\w*cache)(\w+)"')
 REFUSALS = {401, 403, 404, 422}
@@ -102,7 +100,7 @@ class Visitor:
         with transaction.atomic(), connection.execute_wrapper(note_writes):
             if method in ("GET", "DELETE"):
                 response = client.generic(method, url := f"{url}?{urlencode(data, doseq=True)}".removesuffix("?"))
-            elif method == "POST" and ("file" in data or not url.startswith("/api/")):
+            elif method == "POST" and (isinstance(data.get("file"), File) or not url.startswith("/api/")):
                 response = client.post(url, data)
             else:
                 response = client.generic(method, url, json.dumps(data), "application/json")
@@ -120,4 +118,4 @@ def _filled(value, ids):
             return ids[value[1:-1]]
         case str():
             return value.format_map(ids)
-    return uploaded() if value is FILE else value
+    return value() if callable(value) else value
