@@ -34,4 +34,5 @@ poller.addEventListener("htmx:afterRequest", ({ detail }) => {
 addEventListener("done", refresh);
 addEventListener("online", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-schedule();
+// Until the page's other scripts have arrived, htmx is not listening, and a refresh would be lost for good.
+addEventListener("DOMContentLoaded", schedule);
