@@ -20,6 +20,7 @@ from django_q.cluster import Cluster
 from django_q.conf import Conf
 from starlette.types import ASGIApp
 
+from jobs import upstream
 from jobs.actions import wait
 from jobs.engine import workers
 from jobs.models import Heartbeat
@@ -43,6 +44,8 @@ def web(listener: socket.socket) -> Service:
 
 
 def cluster(queue: str) -> Service:
+    if settings.SUME_MCP_URL:
+        upstream.hosted_wait()  # Imports mcp now, so that the workers share its memory.
     return Service(f"{queue} cluster", partial(_run_cluster, queue), settings.WORKER_PATIENCE_SECONDS)
 
 
