@@ -20,10 +20,10 @@ from jobs.actions.batches import role_to_control
 from jobs.models import Asset, Status, Workspace
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
-from sumeboard.library.views.uploads import RowId, cleaned
 from sumeboard.sheets.actions.running import find_places
 from sumeboard.sheets.places import Place
 from sumeboard.sheets.progress import activity_of, causes_of_failure, progress_of
+from sumeboard.web.forms import RowId, cleaned
 from sumeboard.web.live import Region
 
 CELLS_PER_PAGE = 90

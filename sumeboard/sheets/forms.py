@@ -8,14 +8,13 @@ from django.http import QueryDict
 from jobs.inputs import flatten
 from jobs.models import CatalogueModel
 from sumeboard.library.models import Preset
-from sumeboard.library.views.uploads import RowId
 from sumeboard.sheets.models import Version
 from sumeboard.sheets.models.sheets import LONGEST_NAME
 from sumeboard.sheets.planning import table_of
 from sumeboard.sheets.reading import Source, read_file, read_pasted
 from sumeboard.sheets.reading.cells import tidy
 from sumeboard.sheets.recipe import Recipe
-from sumeboard.web.forms import Styled
+from sumeboard.web.forms import RowId, Styled
 
 # A field's name starts with one of these when the sheet or the model decides the rest of it.
 CELL, COLUMN, OPTION = "cell.", "column.", "option."

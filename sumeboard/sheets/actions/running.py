@@ -1,4 +1,4 @@
-"""Culling a batch."""
+"""Finding a batch's places, picking their takes, and letting a retouched upload be one."""
 
 from uuid import UUID
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -18,21 +17,17 @@ from jobs.actions.create import fingerprint_of
 from jobs.models import Batch
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
-from sumeboard.library.views.uploads import RowId, cleaned
 from sumeboard.sheets.actions import running
 from sumeboard.sheets.contact_sheet import ContactSheet, Show
 from sumeboard.sheets.models import Version
 from sumeboard.sheets.progress import activity_of, progress_of
 from sumeboard.shell import shell_regions
 from sumeboard.web.live import Region, changes
+from sumeboard.web.paging import Page, page_of
 from sumeboard.web.replies import done, overlay
 
 PAGE_SIZE = 20
 DRAFTS_SHOWN = 5
-
-
-class Listing(forms.Form):
-    before = RowId(required=False)
 
 
 @login_required
@@ -45,8 +40,8 @@ def batches(request: HttpRequest) -> HttpResponse:
     context = {
         "drafts": drafts.defer("table", "recipe").order_by("-pk")[:DRAFTS_SHOWN],
         "project": project,
-        "region": _list_region(found[:PAGE_SIZE]),
-        "older": found[PAGE_SIZE - 1].pk if found[PAGE_SIZE:] else None,
+        "region": _list_region(found.rows),
+        "older": found.older,
         "may_run": project in actor.billable_projects(),
     }
     return render(request, "sheets/running/list.html", context)
@@ -55,7 +50,7 @@ def batches(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_GET
 def refresh_batches(request: HttpRequest) -> HttpResponse:
-    return changes(request, [*shell_regions(request), _list_region(_listed(request)[:PAGE_SIZE])])
+    return changes(request, [*shell_regions(request), _list_region(_listed(request).rows)])
 
 
 @login_required
@@ -108,11 +103,10 @@ def batch_url(batch_id: UUID) -> str:
     return reverse("batch", args=[batch_id])
 
 
-def _listed(request: HttpRequest) -> list[Batch]:
-    """A page, and the first of the next."""
-    actor, before = Actor.of(request), cleaned(Listing(request.GET))["before"]
-    found = Batch.objects.visible_to(actor).filter(project=current_project(actor)).select_related("user")
-    return list((found.filter(pk__lt=before) if before else found).order_by("-pk")[: PAGE_SIZE + 1])
+def _listed(request: HttpRequest) -> Page[Batch]:
+    actor = Actor.of(request)
+    found = Batch.objects.visible_to(actor).filter(project=current_project(actor))
+    return page_of(request, found.select_related("user"), PAGE_SIZE)
 
 
 def _list_region(listed: Sequence[Batch]) -> Region:

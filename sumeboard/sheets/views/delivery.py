@@ -14,13 +14,12 @@ from django.views.decorators.http import require_GET
 from jobs.models import Asset
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.conversion import Format
-from sumeboard.library.views.uploads import cleaned
 from sumeboard.sheets import patterns
 from sumeboard.sheets.actions import delivery
 from sumeboard.sheets.actions.running import find_places
 from sumeboard.sheets.contact_sheet import Viewing
 from sumeboard.web.faults import faults_shown_on
-from sumeboard.web.forms import Styled
+from sumeboard.web.forms import Styled, cleaned
 
 FORMATS = [("", "As made"), *((format.value, format.name) for format in Format)]
 GAPS_SHOWN = 12

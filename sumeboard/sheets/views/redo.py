@@ -11,7 +11,6 @@ from django.views.decorators.http import require_http_methods
 
 from jobs.actions.catalogue import offered_models
 from sumeboard.accounts.actor import Actor
-from sumeboard.library.views.uploads import cleaned
 from sumeboard.sheets import patterns
 from sumeboard.sheets.actions import redo
 from sumeboard.sheets.actions.items import Payment
@@ -19,6 +18,7 @@ from sumeboard.sheets.actions.running import find_places
 from sumeboard.sheets.places import Places
 from sumeboard.sheets.views.batches import batch_url
 from sumeboard.shell.paying import UNKNOWN, PayingForm
+from sumeboard.web.forms import cleaned
 from sumeboard.web.problems import Invalid
 from sumeboard.web.replies import done, overlay
 

@@ -9,10 +9,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from sumeboard.accounts.actor import Actor
-from sumeboard.library.views.uploads import cleaned, sent_files, takes_files
+from sumeboard.library.views.uploads import sent_files, takes_files
 from sumeboard.sheets.actions import running
 from sumeboard.sheets.models import Item
 from sumeboard.sheets.views.batches import batch_url
+from sumeboard.web.forms import cleaned
 from sumeboard.web.replies import done, overlay
 
 

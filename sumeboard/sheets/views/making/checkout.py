@@ -53,7 +53,7 @@ class Checkout:
             verb=verb if preview.to_make else "Save this version" if made and not obstacle else "Run",
             url=reverse("batch-confirm", args=[version.uuid]),
             obstacle=obstacle,
-            note=_already_made(made, preview.to_make) if made else "",
+            note=_already_run(made, preview.to_make) if made else "",
             pilot_url=reverse("batch-pilot", args=[version.uuid]) if can_pilot else "",
         )
 
@@ -68,10 +68,10 @@ def _obstacle(version: Version, preview: Preview) -> str:
     return "" if preview.to_make or version.is_draft else "Every row has been run."
 
 
-def _already_made(made: int, to_make: int) -> str:
+def _already_run(made: int, to_make: int) -> str:
     if not to_make:
-        return "All made already, so nothing is charged."
-    return f"{made:,} already made and not charged again. The price is for the other {to_make:,}."
+        return "All run already, so nothing is charged."
+    return f"{made:,} already run and not charged again. The price is for the other {to_make:,}."
 
 
 def pay(request: HttpRequest, run: Callable[[Payment], str], *, back: str) -> HttpResponse:

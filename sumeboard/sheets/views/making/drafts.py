@@ -17,7 +17,7 @@ from jobs.actions.access import project_to_bill
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
 from sumeboard.library.actions.uploads import store_upload
-from sumeboard.library.views.uploads import cleaned, sent_files, takes_files
+from sumeboard.library.views.uploads import sent_files, takes_files
 from sumeboard.sheets.actions import versions
 from sumeboard.sheets.forms import PhotosForm, ProjectForm, StartForm, recipe_changes, typed_rows
 from sumeboard.sheets.reading import TooLarge, Unreadable
@@ -26,6 +26,7 @@ from sumeboard.sheets.views.making.controls import Controls
 from sumeboard.sheets.views.making.pilot import results
 from sumeboard.sheets.views.making.rows import Listing
 from sumeboard.web.faults import faults_shown_on
+from sumeboard.web.forms import cleaned
 from sumeboard.web.replies import go_to, overlay
 
 
