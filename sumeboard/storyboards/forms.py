@@ -13,7 +13,7 @@ from sumeboard.shell.paying import PayingForm
 from sumeboard.storyboards import orders
 from sumeboard.storyboards.actions.making import Wish
 from sumeboard.storyboards.models import LONGEST_PROMPT, LONGEST_SCENE_SECONDS, RATIOS, Kind, Storyboard
-from sumeboard.web.forms import Styled
+from sumeboard.web.forms import RowId, Styled
 
 SHOTS_HELP = (
     "One scene a line. For more than a prompt, write caption | prompt | motion | seconds, "
@@ -41,7 +41,7 @@ class BoardForm(Styled, forms.Form):
 
 
 class NewBoardForm(BoardForm, ShotsForm):
-    project = forms.IntegerField(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
+    project = RowId()
 
 
 class SceneForm(Styled, forms.Form):

@@ -16,7 +16,6 @@ from jobs.actions.access import project_to_bill
 from jobs.actions.budgets import tightest
 from jobs.actions.create import Created
 from sumeboard.accounts.actor import Actor
-from sumeboard.library.views.uploads import cleaned
 from sumeboard.sheets.actions.items import Payment
 from sumeboard.sheets.planning.previews import Cost, free_balance
 from sumeboard.sheets.views.making.checkout import Checkout
@@ -28,6 +27,7 @@ from sumeboard.storyboards.forms import ModelChoice, PressForm, SceneForm
 from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.rules import SCENE_FIELDS
+from sumeboard.web.forms import cleaned
 from sumeboard.web.problems import Conflict, Invalid
 from sumeboard.web.replies import done, go_to
 

@@ -16,7 +16,7 @@ from django_htmx.middleware import HtmxDetails
 from jobs import wording
 from jobs.models import Workspace
 from sumeboard.accounts.actor import Actor
-from sumeboard.library.views.uploads import cleaned, sent_files, takes_files
+from sumeboard.library.views.uploads import sent_files, takes_files
 from sumeboard.review import feedback
 from sumeboard.shell import shell_regions
 from sumeboard.storyboards import shot_lists
@@ -25,6 +25,7 @@ from sumeboard.storyboards.forms import PressForm, SceneForm, ShotsForm
 from sumeboard.storyboards.models import Kind
 from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.views.making import redo_offer
+from sumeboard.web.forms import cleaned
 from sumeboard.web.live import Region, changes
 from sumeboard.web.problems import Invalid, Problem
 from sumeboard.web.replies import done, overlay
