@@ -36,7 +36,9 @@ class DocumentedAPI(NinjaAPI):
 
 def _finish(operation: dict[str, Any]) -> None:
     responses = operation["responses"]
-    responses |= {status: {"$ref": f"#/components/responses/Refused{status}"} for status in MEANINGS & responses.keys()}
+    for status in MEANINGS.keys() & responses.keys():
+        if responses[status]["content"].keys() == {"application/json"}:
+            responses[status] = {"$ref": f"#/components/responses/Refused{status}"}
     operation["responses"] = dict(sorted(responses.items()))
     for parameter in operation["parameters"]:
         parameter["schema"] = _never_null(parameter["schema"])

@@ -5,13 +5,13 @@ from decimal import Decimal
 from typing import Annotated, Any, Self
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, Strict, WithJsonSchema
 
 from jobs import money, wording
 from jobs.models import Asset, Job, Status
+from sumeboard.web.links import shareable
 
 Dollars = Annotated[
     Decimal,
@@ -31,10 +31,6 @@ AN_ID = "0b6f1c1e-5d0a-4c53-9a55-3f7d2f8e6c41"
 def example(**members: Any) -> dict[str, Any]:
     """For a schema's `json_schema_extra`."""
     return {"examples": [members]}
-
-
-def absolute(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def dollars(micros: int | None) -> Decimal | None:
@@ -67,7 +63,7 @@ class Output(BaseModel):
     def of(cls, asset: Asset, request: HttpRequest) -> Self:
         return cls(
             id=asset.uuid,
-            url=absolute(request, reverse("api:file", args=[asset.uuid])),
+            url=shareable(request, reverse("api:file", args=[asset.uuid])),
             handle=asset.handle,
             content_type=asset.content_type,
             archived=asset.archived,

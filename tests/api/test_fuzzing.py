@@ -55,17 +55,18 @@ class InProcess(requests.adapters.HTTPAdapter):
             answer = Client().generic(request.method, target, request.body or b"", content_type, headers=headers)
             assert Job.objects.count() == jobs or "Idempotency-Key" in headers, "It spent without a key."
             transaction.set_rollback(True)
-        status, headers, content = asyncio.run(finished(answer))
+        status, headers, content = asyncio.run(finished(answer, headers))
         return self.build_response(
             request, urllib3.HTTPResponse(io.BytesIO(content), headers, status, preload_content=False)
         )
 
 
-async def finished(answer):
+async def finished(answer, asked):
     if not isinstance(answer, HandOff):
         return answer.status_code, dict(answer.headers), answer.content
     messages = asyncio.Queue()
-    await answer.response({"type": "http", "method": "GET", "headers": []}, asyncio.Queue().get, messages.put)
+    sent = [(name.lower().encode(), value.encode("latin-1")) for name, value in asked.items()]
+    await answer.response({"type": "http", "method": "GET", "headers": sent}, asyncio.Queue().get, messages.put)
     start, *parts = (messages.get_nowait() for _ in range(messages.qsize()))
     headers = {name.decode(): value.decode() for name, value in start["headers"]}
     return start["status"], headers, b"".join(part.get("body", b"") for part in parts)

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
+from jobs import restores, upstream
 from jobs.models import Job
 from sumeboard.accounts import inbox
 from sumeboard.accounts.models import Membership, Project, Role
@@ -56,6 +57,19 @@ def test_a_risen_price_is_accepted_only_at_the_total_seen(api, make_job, engine,
     assert api.post("/site/accept-prices", {"max_usd": rise["to_usd"]}).json()["price_rise"] is None
     engine.finish(job)
     assert (job.status, len(sandbox.charges())) == ("completed", 1)
+
+
+@pytest.mark.parametrize(("choice", "status", "charges"), [("send", "completed", 1), ("cancel", "canceled", 0)])
+def test_a_manager_decides_on_jobs_that_a_restore_held(manager, make_job, engine, sandbox, choice, status, charges):
+    job, script = make_job(), Api(manager)
+    restores.hold_everything(timezone.now(), upstream.sume().identity)
+    engine.clock.shift(3600)
+    assert script.get("/site").json()["restored"]["jobs"] == 1
+    assert script.post("/site/restored-jobs", {"choice": choice}).json()["error"]["code"] == "consent_required"
+
+    assert script.post("/site/restored-jobs", {"choice": choice, "accept_charge": True}).json()["restored"] is None
+    engine.finish(job)
+    assert (job.status, len(sandbox.charges())) == (status, charges)
 
 
 def test_a_creator_cancels_only_their_own_unsent_jobs(api, manager, make_job):

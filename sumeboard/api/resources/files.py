@@ -14,7 +14,12 @@ from sumeboard.library.conversion import Format
 router = Router(tags=["Files"])
 
 SERVED = {200: None, 206: None, 302: None, 416: None, **REFUSALS}
-ANY_FILE = sends("*/*", statuses=(200, 206))
+# The file server itself refuses a bad `Range`, in plain text.
+BAD_RANGE = sends("text/plain", statuses=(400, 416))
+ANY_FILE = {
+    "parameters": [{"name": "Range", "in": "header", "schema": {"type": "string"}, "example": "bytes=0-1023"}],
+    "responses": sends("*/*", statuses=(200, 206))["responses"] | BAD_RANGE["responses"],
+}
 
 
 @router.get("/files/{uuid:id}", response=SERVED, url_name="file", summary="Download a file", openapi_extra=ANY_FILE)

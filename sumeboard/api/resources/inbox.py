@@ -10,7 +10,8 @@ from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
 from sumeboard.api.filters import InProject, given
 from sumeboard.api.paging import Page, Paging
-from sumeboard.api.schemas import Body, StrictId, absolute, example
+from sumeboard.api.schemas import Body, StrictId, example
+from sumeboard.web.links import shareable
 
 router = Router(tags=["Inbox"])
 
@@ -35,7 +36,7 @@ class NoticeOut(BaseModel, title="Notice"):
             project=notice.project_id,
             title=notice.title,
             body=notice.body,
-            url=absolute(request, notice.path),
+            url=shareable(request, notice.path),
             created_at=notice.created_at,
             read_at=notice.read_at,
         )

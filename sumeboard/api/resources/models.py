@@ -31,8 +31,13 @@ class ModelOut(BaseModel, title="Model"):
     @classmethod
     def of(cls, model: CatalogueModel) -> Self:
         spec = model.spec
-        own = {"kind": model.router, "from_usd": dollars(spec.from_micros), "input_schema": input_schema(spec)}
-        return cls(**vars(spec) | own, pinned=model.pinned)
+        own = {
+            "pinned": model.pinned,
+            "kind": model.router,
+            "from_usd": dollars(spec.from_micros),
+            "input_schema": input_schema(spec),
+        }
+        return cls.model_validate(vars(spec) | own)
 
 
 @router.get("/models", response={200: Page[ModelOut], **REFUSALS}, summary="List the models on offer, by name")

@@ -30,15 +30,13 @@ class SpendFilter(WhoAndWhen):
     def scope(self) -> Scope:
         """A missing end is that of the month: `until` of this one, and `since` of the one that the range ends in."""
         until = self.until or Period.month_of(max(self.since or today(), today())).end
-        person = User.objects.filter(username=self.user).values_list("pk", flat=True).first() if self.user else None
-        return Scope(
-            Period(self.since or until.replace(day=1), until),
-            self.project,
-            self.client,
-            person or NOBODY if self.user else None,
-            self.model,
-            self.token,
-        )
+        period = Period(self.since or until.replace(day=1), until)
+        return Scope(period, self.project, self.client, self._person_id(), self.model, self.token)
+
+    def _person_id(self) -> int | None:
+        if not self.user:
+            return None
+        return User.objects.filter(username=self.user).values_list("pk", flat=True).first() or NOBODY
 
 
 class Amounts(BaseModel):
@@ -106,14 +104,14 @@ def get_spend(
     """This month's, unless you give days. Managers and finance get whole projects, and others their own spend."""
     found = report(request.auth, filters.scope())
     rows, cursor = paging.cut_list(found.by(by))
-    keys = [row.key for row in rows]
-    usernames = dict(User.objects.filter(pk__in=keys).values_list("pk", "username")) if by == Grouping.PERSON else {}
+    people = User.objects.filter(pk__in=[str(row.key) for row in rows if by == Grouping.PERSON])
+    usernames: dict[object, str] = {person.pk: person.username for person in people}
     return Spend(
         since=found.scope.period.start,
         until=found.scope.period.end,
         by=by,
         total=Amounts.of(found.total),
-        items=[SpendRow.of(row.figures, key=str(usernames.get(row.key, row.key)), label=row.label) for row in rows],
+        items=[SpendRow.of(row.figures, key=usernames.get(row.key, str(row.key)), label=row.label) for row in rows],
         next_cursor=cursor,
     )
 
