@@ -79,7 +79,9 @@ def tally(counts: Counter[str]) -> str:
 
 def cost(job: Job) -> str:
     if job.cost_micros is None:
-        return "Price unknown" if job.quote_micros is None else f"about {money.as_text(job.quote_micros)}"
+        # The reservation, which is in whole cents like the price that was shown and the cost that will be booked.
+        is_priced = job.quote_micros is not None or job.reserved_micros
+        return f"about {money.as_text(job.reserved_micros)}" if is_priced else "Price unknown"
     if job.cost_is_estimate:
         return f"{money.as_text(job.cost_micros)}, unconfirmed" if job.cost_micros else "Cost unknown"
     return money.as_text(job.cost_micros) if job.cost_micros else "No charge"

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Sum
 from django.utils import timezone
 
 from jobs import budgeting, money
@@ -28,10 +27,10 @@ def held_for_price(actor: Actor) -> JobQuerySet:
 
 
 def rise(actor: Actor) -> Rise | None:
-    totals = held_for_price(actor).aggregate(
-        jobs=Count("pk"), from_micros=Sum("quote_micros"), to_micros=Sum("risen_micros")
-    )
-    return Rise(**totals) if totals["jobs"] else None
+    """In whole cents for each job, as they will be booked."""
+    if not (jobs := list(held_for_price(actor).only("reserved_micros", "risen_micros"))):
+        return None
+    return Rise(len(jobs), sum(job.reserved_micros for job in jobs), sum(map(_new_reservation, jobs)))
 
 
 def accept_new_prices(actor: Actor, *, max_micros: int | None = None) -> str:
@@ -40,7 +39,7 @@ def accept_new_prices(actor: Actor, *, max_micros: int | None = None) -> str:
         jobs = list(held_for_price(actor).select_for_update(of=["self"]).order_by("pk"))
         if not jobs:
             raise Conflict("No job of yours is held for its price.", code="not_held")
-        total = sum(job.risen_micros or 0 for job in jobs)
+        total = sum(map(_new_reservation, jobs))
         if max_micros is not None and total > max_micros:
             raise Conflict(f"The total is now {money.as_text(total)}. Look again.", code="price_over_limit")
         payers = defaultdict(list)
@@ -50,7 +49,7 @@ def accept_new_prices(actor: Actor, *, max_micros: int | None = None) -> str:
             budgeting.admit(*payer, sum(_new_reservation(job) - job.reserved_micros for job in theirs))
             for job in theirs:
                 _continue(actor, job)
-            new_total = money.as_text(sum(job.quote_micros or 0 for job in theirs))
+            new_total = money.as_text(sum(job.reserved_micros for job in theirs))
             what = f"Accepted a higher price of {new_total} for {len(theirs):,} job(s)."
             audit.record(actor, audit.Topic.CONSENTS, what, project_id=payer[0])
         leases.summon_on_commit(Queue.JOBS)
@@ -64,7 +63,7 @@ def _new_reservation(job: Job) -> int:
 def _continue(actor: Actor, job: Job) -> None:
     job.move(
         Status.WAITING,
-        f"The new price of {money.as_text(job.risen_micros or 0)} was accepted.",
+        f"The new price of {money.as_text(_new_reservation(job))} was accepted.",
         by=actor.user,
         quote_micros=job.risen_micros,
         reserved_micros=_new_reservation(job),

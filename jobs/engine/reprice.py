@@ -50,6 +50,7 @@ class Reprice(Call[int | None]):
 
 
 def _hold(job: Job, micros: int) -> None:
-    message = f"The price rose from {money.as_text(job.quote_micros or 0)} to {money.as_text(micros)} while it waited."
+    was, now = money.as_text(job.reserved_micros), money.as_text(money.up_to_a_cent(micros))
+    message = f"The price rose from {was} to {now} while it waited."
     job.move(Status.HELD, f"Held: {message}", error_code=PRICE_ROSE, error_message=message, risen_micros=micros)
     alerts.job_is_held(job)

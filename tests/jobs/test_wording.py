@@ -25,7 +25,8 @@ def test_state(job, words):
     ("job", "words"),
     [
         (Job(), "Price unknown"),
-        (Job(quote_micros=2_000), "about $0.002"),
+        (Job(quote_micros=2_000, reserved_micros=10_000), "about $0.01"),
+        (Job(reserved_micros=30_000), "about $0.03"),
         (Job(quote_micros=2_000, cost_micros=0), "No charge"),
         (Job(cost_micros=1_234_500_000), "$1,234.50"),
         (Job(cost_micros=50_000, cost_is_estimate=True), "$0.05, unconfirmed"),

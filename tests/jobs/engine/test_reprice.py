@@ -1,7 +1,7 @@
 import pytest
 
 from jobs.actions.budgets import set_budget
-from jobs.actions.new_prices import accept_new_prices, rise
+from jobs.actions.new_prices import Rise, accept_new_prices, rise
 from jobs.actions.resume import resume, resume_sending
 from jobs.models import Budget, Job, LedgerEntry
 from jobs.money import CENT
@@ -60,3 +60,15 @@ def test_jobs_are_sent_when_no_new_price_can_be_had(waited, engine, sandbox):
     sandbox.inject("estimate", "internal_error", times=10)
     engine.finish(*waited)
     assert len(sandbox.charges()) == 2
+
+
+def test_the_total_accepted_is_the_total_booked(make_job, engine, sandbox, clock, creator):
+    jobs = [make_job(prompt, model="doodle-flash") for prompt in ("one", "two")]
+    clock.shift(3600)
+    sandbox.switches.price_factor = 6
+    engine.finish(*jobs)
+    assert "rose from $0.01 to $0.02" in jobs[0].error_message
+    assert rise(creator) == Rise(jobs=2, from_micros=2 * CENT, to_micros=4 * CENT)
+    assert "$0.04 in all" in accept_new_prices(creator, max_micros=4 * CENT)
+    engine.finish(*jobs)
+    assert sum(charge.captured_cents for charge in sandbox.charges()) == 4
