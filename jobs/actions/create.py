@@ -94,9 +94,12 @@ def submit(
     # A script's limit may be the exact quote that it was given. A page's is the rounded total that it showed.
     exact = total and sum(one.micros or 0 for one in priced)
     _respect_limit(exact if consent is Consent.IMPLIED else total, max_micros)
+
+    # In this order, a repeat never meets the budget that its original used up, and nobody agrees only to be refused.
+    submission.save()
+    budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, total)
     if consent is Consent.NOT_ASKED and needs_consent(total):
         raise ConsentNeeded(total)
-    submission.save()
     if consent is Consent.GIVEN and needs_consent(total):
         what = f"Agreed to {'an unknown price' if total is None else money.as_text(total)} for {len(priced):,} job(s)."
         audit.record(actor, audit.Topic.CONSENTS, what, project_id=submission.project_id)
@@ -168,7 +171,6 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
         raise Conflict(message, code="already_imported")
     keep_from_purge(assets)
     require_in_project(assets, submission.project)
-    budgeting.admit(submission.project_id, actor.user.pk, actor.token.pk if actor.token else None, total_micros(priced))
     not_uploaded = references.request_uploads(assets)
     now = timezone.now()
     jobs = [

@@ -6,6 +6,7 @@ from jobs.actions.budgets import set_budget
 from jobs.models import Budget, Job, Quote
 from jobs.money import CENT
 from sumeboard.accounts.models import AuditEntry
+from tests.spend.money import limit
 from tests.studio.pages import HTMX, as_posted, filled, toast
 
 
@@ -95,3 +96,13 @@ def test_a_clip_is_priced_once_sume_has_it(designer, upload, engine, monkeypatch
     assert designer.post("/compose/", form).context["price"].is_coming
     engine.finish()
     assert designer.post("/compose/", form).context["price"].micros > 0
+
+
+def test_nobody_is_asked_to_agree_to_what_their_budget_refuses(designer, administrator, project):
+    limit(administrator, "2", project=project)
+    form = filled(designer, model="daydream-3", takes=8)
+
+    assert "only $2.00 left" in designer.post("/compose/", form, headers=HTMX).text
+    answer = designer.post("/", form, headers=HTMX)
+    assert answer.context["question"] is None
+    assert "has $2.00 left" in answer.text
