@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from django.db import transaction
@@ -85,22 +86,19 @@ def warn_of(standing: Standing, *, has_refused: bool = False) -> None:
     # Prices seldom add up to a budget exactly, so one that is nearly spent and turns work away has run out.
     is_spent = standing.percent >= 100 or has_refused
     name = str(budget)
-    inbox.notify(
-        _people_of(budget),
+    tell = partial(
+        inbox.notify,
         key=f"budget:{budget.pk}:{budget.since}:{budget.micros}:{100 if is_spent else WARNING_PERCENT}",
         title=f"{name[0].upper()}{name[1:]} {'has run out' if is_spent else f'is {WARNING_PERCENT}% used'}",
         body=f"{money.as_text(standing.left_micros)} is left of {money.as_text(budget.micros)}. "
         f"{budget.who_can_raise_it} can raise it.",
         path=reverse("budgets"),
     )
-
-
-def _people_of(budget: Budget) -> list[User]:
-    concerned = Q(is_superuser=True) | Q(is_finance=True)
+    active = User.objects.filter(is_active=True)
+    if budget.token:
+        tell(active.filter(pk=budget.token.user_id))
+    else:
+        tell(active.filter(Q(is_superuser=True) | Q(is_finance=True) | Q(pk=budget.user_id)))
     if budget.project:
-        concerned |= Q(pk__in=budget.project.managers())
-    elif budget.token:
-        concerned = Q(pk=budget.token.user_id)
-    elif budget.user_id:
-        concerned |= Q(pk=budget.user_id)
-    return list(User.objects.filter(concerned, is_active=True))
+        # A manager's copy belongs to the project, so that it leaves their inbox if they leave.
+        tell(budget.project.managers(), project_id=budget.project_id)

@@ -6,10 +6,11 @@ from jobs.actions.cancel import cancel
 from jobs.actions.create import create_jobs
 from jobs.budgeting import OverBudget
 from jobs.models import Job, LedgerEntry
+from sumeboard.accounts.actions.projects import remove_member
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Membership, Notice, Project
 from sumeboard.web.problems import Conflict, Forbidden
-from tests.spend.money import FIFTH_OF_A_CENT, THIRTY_CENTS, THREE_CENTS, limit, micros, order, with_token
+from tests.spend.money import FIFTH_OF_A_CENT, THIRTY_CENTS, THREE_CENTS, finance, limit, micros, order, with_token
 
 pytestmark = pytest.mark.usefixtures("catalogue")
 
@@ -165,3 +166,12 @@ def test_a_token_cannot_lift_its_own_cap(administrator):
     script = with_token(administrator)
     with pytest.raises(Forbidden):
         limit(script, "100", token=script.token)
+
+
+def test_a_manager_who_leaves_a_project_no_longer_reads_of_its_budget(creator, manager, project):
+    accountant = finance()
+    limit(manager, "0.30", project=project)
+    order(creator)
+    assert [Notice.objects.visible_to(reader).count() for reader in (manager, accountant)] == [1, 1]
+    remove_member(manager, project, manager.user)
+    assert [Notice.objects.visible_to(reader).count() for reader in (manager, accountant)] == [0, 1]

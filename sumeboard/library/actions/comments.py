@@ -1,10 +1,10 @@
-import re
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from jobs.actions.validate import UNSTORABLE
 from jobs.models import Asset
 from sumeboard.accounts import inbox
 from sumeboard.accounts.actor import Actor
@@ -13,8 +13,6 @@ from sumeboard.library.actions.items import find_item
 from sumeboard.library.models import Comment
 from sumeboard.library.models.comments import MAX_LENGTH, MAX_PER_ASSET, CommentQuerySet
 from sumeboard.web.problems import Conflict, Forbidden, Invalid, NotFound
-
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def comments_on(actor: Actor, asset: Asset) -> CommentQuerySet:
@@ -55,7 +53,8 @@ def delete_comment(actor: Actor, comment_id: int) -> Comment:
     if comment.user_id != actor.user.pk and not actor.has(Role.MANAGER, comment.asset.project_id):
         raise Forbidden("Only its writer or a manager may delete a comment.")
     with transaction.atomic():
-        Notice.objects.filter(project=comment.asset.project_id, key=comment.notice_key).delete()
+        # Not by project, as the item may have moved since. Naming the people lets the search use their index.
+        Notice.objects.filter(user__in=User.objects.all(), key=comment.notice_key).delete()
         comment.delete()
     return comment
 
