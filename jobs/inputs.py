@@ -15,4 +15,4 @@ def flatten(input: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "On" if value else "Off"
-    return str(value)
+    return ", ".join(map(as_text, value)) if isinstance(value, list) else str(value)

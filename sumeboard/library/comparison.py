@@ -70,10 +70,10 @@ def _settings(actor: Actor, asset: Asset) -> Iterator[tuple[str, str, Cell]]:
     visible = {source.handle: source for source in sources(actor, asset)}
     for name, value in flatten(job.input).items():
         field = job.model.spec.accepted.get(name)
-        values = value if isinstance(value, list) else [value]
         if field and field.type == "media":
+            values = value if isinstance(value, list) else [value]
             shown = [visible[each] for each in values if each in visible]
             others = len(values) - len(shown)
             yield name, field.label, Cell(value, shown, f"{others} from elsewhere" if others else "")
         elif name != "prompt":
-            yield name, field.label if field else name, Cell(value, text=", ".join(map(as_text, values)))
+            yield name, field.label if field else name, Cell(value, text=as_text(value))

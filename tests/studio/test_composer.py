@@ -1,11 +1,13 @@
 from collections import Counter
 
 import pytest
+from django.http import QueryDict
 from django.utils import timezone
 
 from jobs.actions.catalogue import pin_model
 from jobs.models import CatalogueModel, Job
 from sumeboard.accounts.models import Project, Role, User
+from sumeboard.studio.composer.form import posted
 from sumeboard.web.problems import Forbidden
 from tests.studio.pages import HTMX, as_posted, filled, toast
 
@@ -166,3 +168,7 @@ def test_the_picker_leads_with_recent_and_pinned_models(designer, make_job, crea
     assert listed[:3] == ["doodle-flash", "flipbook-mini", "gouache-pro"]
     assert sorted(listed) == sorted(CatalogueModel.objects.offered().values_list("pk", flat=True))
     assert form.spec.id == "gouache-pro"
+
+
+def test_text_that_begins_like_a_reference_stays_text():
+    assert posted(QueryDict("input.negative_prompt=asset:+logos")) == {"input.negative_prompt": "asset: logos"}

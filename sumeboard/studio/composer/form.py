@@ -34,7 +34,7 @@ Draft = Mapping[str, Any]
 
 def posted(data: QueryDict) -> Draft:
     def is_list(name: str) -> bool:
-        return name == "also" or (str(data[name]).startswith(HANDLE_PREFIX) and name.startswith(OPTION))
+        return name == "also" or (name.startswith(OPTION) and bool(HANDLE.fullmatch(str(data[name]))))
 
     return {name: data.getlist(name) if is_list(name) else data[name] for name in data}
 
