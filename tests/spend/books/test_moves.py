@@ -5,11 +5,13 @@ from jobs.actions.create import create_jobs
 from jobs.actions.quote import Order
 from jobs.budgeting import OverBudget
 from jobs.models import Budget, LedgerEntry
-from sumeboard.accounts.models import AuditEntry, Project, Role
+from sumeboard.accounts.models import AuditEntry, Notice, Project, Role
+from sumeboard.library.actions.comments import add_comment, delete_comment
 from sumeboard.library.models import Collection
 from sumeboard.spend.actions.moves import move_jobs
 from sumeboard.web.problems import Forbidden, Invalid, NotFound
 from tests.jobs.steps import DAY, fresh
+from tests.spend.money import signed_in
 
 
 def test_money_and_files_move_as_corrections(paid_job, manager, project, other):
@@ -26,6 +28,13 @@ def test_money_and_files_move_as_corrections(paid_job, manager, project, other):
     assert not collection.assets.exists()
     assert "General" not in AuditEntry.objects.get(project=other).what
     assert "Autumn" not in AuditEntry.objects.get(project=project).what
+
+
+def test_a_jobs_page_offers_the_move_to_managers_alone(make_job, creator, manager):
+    job = make_job()
+    link = reverse("move-jobs", query={"job": job.uuid})
+    pages = [signed_in(reader).get(reverse("job", args=[job.uuid])).text for reader in (manager, creator)]
+    assert [link in page for page in pages] == [True, False]
 
 
 def test_nothing_of_the_old_project_shows(client, engine, creator, manager, member, project, other):
@@ -94,3 +103,12 @@ def test_admin_moves_jobs_through_the_same_page(paid_job, other, administrator, 
 
     assert [row for row, _ in asked.context["rows"]] == [job]
     assert other.entries.total() == job.cost_micros
+
+
+def test_a_comment_deleted_after_a_move_leaves_the_inboxes(paid_job, creator, manager, other):
+    job = paid_job()
+    comment = add_comment(manager, job.outputs[0].uuid, "Said in haste")
+    assert Notice.objects.filter(user=creator.user, body="Said in haste").exists()
+    move_jobs(manager, [job.uuid], other.pk, "Wrong project")
+    delete_comment(manager, comment.pk)
+    assert not Notice.objects.filter(body="Said in haste").exists()
