@@ -70,3 +70,7 @@ class Actor:
     def require(self, role: Role, project_id: int) -> None:
         if not self.has(role, project_id):
             raise Forbidden(f"Only a {role.label.lower()} of this project may do that.")
+
+    def require_bookkeeper(self) -> None:
+        if not self.keeps_books:
+            raise Forbidden("Only an administrator or finance may do that.")

@@ -8,6 +8,7 @@ from sumeboard.accounts.actions.projects import known_projects
 from sumeboard.accounts.actions.tokens import Limits
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Token
+from sumeboard.web.forms import RowsField
 
 LIFETIMES = [(7, "In 7 days"), (30, "In 30 days"), (90, "In 90 days"), (365, "In a year"), ("", "Never")]
 
@@ -16,7 +17,7 @@ class TokenForm(forms.Form):
     """What the Tokens page and admin both ask."""
 
     name = Token._meta.get_field("name").formfield(help_text="What will use it, such as “Render farm”.")
-    projects = forms.ModelMultipleChoiceField[Project](
+    projects = RowsField[Project](
         None,
         label="Limit to projects",
         required=False,

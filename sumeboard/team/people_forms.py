@@ -7,7 +7,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Role, User
 from sumeboard.team.actions import invitations
 from sumeboard.team.models import CAP_PERIODS, Invitation
-from sumeboard.web.forms import Styled
+from sumeboard.web.forms import RowsField, Styled
 
 
 class PersonForm(Styled, forms.ModelForm[User]):
@@ -26,9 +26,7 @@ class CapForm(Styled, forms.Form):
 class InvitationForm(CapForm):
     name = forms.CharField(max_length=150, widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}))
     email = forms.EmailField(label="E-mail address (optional)", required=False, max_length=254)
-    projects = forms.ModelMultipleChoiceField(
-        Project.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
-    )
+    projects = RowsField(Project.objects.none(), required=False, widget=forms.CheckboxSelectMultiple)
     role = forms.TypedChoiceField(
         choices=Role.choices,
         coerce=int,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
@@ -24,6 +24,12 @@ def done(request: HttpRequest, message: str, *, then: str, level: Level = "info"
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
     """Loads a whole page, even in answer to htmx."""
     return HttpResponseClientRedirect(url) if HtmxDetails(request) else redirect(url)
+
+
+def saved(request: HttpRequest, message: str, page: str, *args: object) -> HttpResponse:
+    """Says what changed, and loads `page` afresh, even from a dialog: such changes can alter the header too."""
+    messages.success(request, message)
+    return go_to(request, resolve_url(page, *args))
 
 
 def overlay(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:

@@ -4,8 +4,16 @@ import csv
 import io
 from collections.abc import Iterable
 
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
 BYTE_ORDER_MARK = "\ufeff"  # Without it Excel misreads everything but ASCII.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def csv_download(name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
+    headers = {"Content-Disposition": str(content_disposition_header(True, f"{name}.csv"))}
+    return HttpResponse(csv_text(rows), content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

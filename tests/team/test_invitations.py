@@ -167,3 +167,13 @@ def test_racing_guests_make_one_account(manager, project):
 
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(attempt, range(4))) == Membership.objects.exclude(user=manager.user).count() == 1
+
+
+def test_inviting_from_a_projects_page_ticks_that_project_alone(client, administrator):
+    pitch = Project.objects.create(name="Pitch")
+    client.force_login(administrator.user)
+    link = f"/people/invite/?project={pitch.pk}"
+
+    assert link in client.get(f"/projects/{pitch.pk}/").text
+    ticks = client.get(link).context["form"]["projects"]
+    assert [tick.choice_label for tick in ticks if tick.data["selected"]] == ["Pitch"]

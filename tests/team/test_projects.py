@@ -124,3 +124,11 @@ def test_admin_edits_go_through_the_actions(administrator, creator, project):
         "Removed designer from “General”.",
         "Added administrator to “General” as a viewer.",
     ]
+
+
+def test_an_id_too_large_for_the_database_is_refused_like_any_other(client, manager, project):
+    client.force_login(manager.user)
+    huge = 10**25
+    assert client.post(f"/projects/{project.pk}/members/{huge}/remove/").status_code == 404
+    for page in ("/people/invite/", "/tokens/new/"):
+        assert "projects" in client.post(page, {"name": "Editor", "projects": huge}).context["form"].errors

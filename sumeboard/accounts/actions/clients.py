@@ -7,11 +7,11 @@ from sumeboard.accounts import audit
 from sumeboard.accounts.actions.saving import validate
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client
-from sumeboard.web.problems import Forbidden, Invalid, NotFound
+from sumeboard.web.problems import Invalid, NotFound
 
 
 def all_clients(actor: Actor) -> QuerySet[Client]:
-    require_keeps_books(actor)
+    actor.require_bookkeeper()
     return Client.objects.visible_to(actor)
 
 
@@ -42,11 +42,6 @@ def save_client(actor: Actor, client: Client) -> Client:
     if stored.markup_percent != client.markup_percent:
         _audit(actor, f"Changed the markup of “{client}” from {stored.markup_percent}% to {markup}.")
     return client
-
-
-def require_keeps_books(actor: Actor) -> None:
-    if not actor.keeps_books:
-        raise Forbidden("Only an administrator or finance may manage clients.")
 
 
 def _audit(actor: Actor, what: str) -> None:

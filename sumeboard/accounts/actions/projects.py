@@ -93,6 +93,12 @@ def members(actor: Actor, project: Project) -> QuerySet[Membership]:
     return seen.select_related("user").order_by("-role", "user__username")
 
 
+def find_member(actor: Actor, project: Project, user_id: int) -> Membership:
+    if not (member := next((each for each in members(actor, project) if each.user_id == user_id), None)):
+        raise NotFound("That person is not in this project.")
+    return member
+
+
 def find_person(actor: Actor, project: Project, username: str) -> User:
     """Whom a manager means. It takes the exact username, so that managers need not see a list of everyone."""
     actor.require(Role.MANAGER, project.pk)

@@ -4,13 +4,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions import collections, verdicts
 from sumeboard.library.actions import trash as trash_actions
 from sumeboard.library.views.parts import selected
+from sumeboard.web.links import if_ours
 from sumeboard.web.replies import done
 
 
@@ -55,6 +55,5 @@ def _items(count: int) -> str:
 
 
 def _done(request: HttpRequest, message: str) -> HttpResponse:
-    back = request.headers.get("Referer", "")
-    is_ours = back.startswith("http") and url_has_allowed_host_and_scheme(back, request.get_host())
-    return done(request, message, then=back if is_ours else reverse("library"), level="success")
+    back = if_ours(request, request.headers.get("Referer", ""), otherwise=reverse("library"))
+    return done(request, message, then=back, level="success")

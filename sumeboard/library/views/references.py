@@ -15,7 +15,9 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.library.actions.attach import attach
 from sumeboard.library.actions.uploads import store_upload
 from sumeboard.library.filters import Filters
-from sumeboard.library.views.uploads import RowId, cleaned, sent_files, takes_files
+from sumeboard.library.views.uploads import sent_files, takes_files
+from sumeboard.web.forms import RowId, cleaned
+from sumeboard.web.paging import page_of
 
 PAGE_SIZE = 30
 
@@ -31,10 +33,6 @@ class DropForm(FieldForm):
 
 class PickForm(FieldForm):
     asset = forms.UUIDField()
-
-
-class PageForm(forms.Form):
-    before = RowId(required=False)
 
 
 @takes_files
@@ -55,15 +53,10 @@ def pick(request: HttpRequest) -> HttpResponse:
 @require_safe
 def picker(request: HttpRequest) -> HttpResponse:
     """The whole dialog, or just a page of it for a search or for "Show more"."""
-    filters, before = Filters(request.GET), cleaned(PageForm(request.GET))["before"]
-    assets = filters.assets(Actor.of(request)).select_related("job")
-    page = list((assets.filter(pk__lt=before) if before else assets)[: PAGE_SIZE + 1])
-    context = {
-        "assets": page[:PAGE_SIZE],
-        "before": page[PAGE_SIZE - 1].pk if len(page) > PAGE_SIZE else None,
-        "chosen": filters.chosen,
-    }
-    part = "choices" if before or "q" in request.GET else "picker"
+    filters = Filters(request.GET)
+    page = page_of(request, filters.assets(Actor.of(request)).select_related("job"), PAGE_SIZE)
+    context = {"assets": page.rows, "before": page.older, "chosen": filters.chosen}
+    part = "choices" if page.before or "q" in request.GET else "picker"
     return render(request, f"library/references/{part}.html", context)
 
 

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -9,7 +8,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 from django_htmx.middleware import HtmxDetails
@@ -19,7 +17,9 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
 from sumeboard.library import intake
 from sumeboard.library.actions.uploads import FileTooLarge, store_upload
-from sumeboard.web.problems import Invalid, Problem
+from sumeboard.web.forms import RowId, cleaned
+from sumeboard.web.links import if_ours
+from sumeboard.web.problems import Problem
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -45,21 +45,10 @@ def takes_files(view: View) -> View:
     return csrf_exempt(login_required(require_POST(guarded)))
 
 
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise Invalid({name: str(errors[0]) for name, errors in form.errors.items()})
-    return form.cleaned_data
-
-
 def sent_files(request: HttpRequest) -> list[UploadedFile]:
     if files := request.FILES.getlist("file"):
         return files
     raise Problem("Choose a file to upload.")
-
-
-class RowId(forms.IntegerField):
-    def __init__(self, *, required: bool = True) -> None:
-        super().__init__(required=required, min_value=1, max_value=2**63 - 1)
 
 
 class UploadForm(forms.Form):
@@ -91,5 +80,4 @@ def upload(request: HttpRequest) -> HttpResponse:
         messages.success(request, f"Uploaded {stored} file{pluralize(stored)}.")
     for message in dict.fromkeys(problem.message for problem in refusals):
         messages.error(request, message)
-    back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "/")
+    return redirect(if_ours(request, request.POST.get("next", ""), otherwise="/"))

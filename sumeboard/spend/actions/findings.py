@@ -10,7 +10,6 @@ from jobs.models import Job, LedgerEntry, Queue
 from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
-from sumeboard.spend.actions.access import require_bookkeeper
 from sumeboard.spend.models import Finding
 from sumeboard.web.problems import Conflict
 
@@ -18,7 +17,7 @@ REASON = "Corrected to Sume's amount."
 
 
 def correct(actor: Actor, finding: Finding) -> None:
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     if finding.kind != Finding.Kind.DIFFERENT or not (job := finding.job):
         raise Conflict("Only a different or unconfirmed amount can be corrected.")
     with job.locked():

@@ -18,7 +18,6 @@ from jobs.models import Job, LedgerEntry
 from jobs.sume import Refused, RemoteJob, State, SumeError
 from jobs.sume.values import Page
 from sumeboard.accounts.actor import Actor
-from sumeboard.spend.actions.access import require_bookkeeper
 from sumeboard.spend.models import Finding, Reconciliation
 from sumeboard.spend.periods import DAY, Period
 from sumeboard.web.problems import NotFound
@@ -36,7 +35,7 @@ def find_reconciliation(actor: Actor, reconciliation_id: int) -> Reconciliation:
 
 
 def begin(actor: Actor, period: Period) -> Reconciliation:
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     with transaction.atomic():
         Reconciliation.objects.filter(start=period.start, end=period.end).delete()
         run = Reconciliation.objects.create(start=period.start, end=period.end)
@@ -45,7 +44,7 @@ def begin(actor: Actor, period: Period) -> Reconciliation:
 
 def carry_on(actor: Actor, reconciliation_id: int) -> Reconciliation:
     """One more stretch, from where the last one stopped."""
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     run, deadline = find_reconciliation(actor, reconciliation_id), time.monotonic() + STRETCH_SECONDS
     while not run.is_done:
         answer = _next_page(run.cursor) if run.stage == Stage.LISTING else None

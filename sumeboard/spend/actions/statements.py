@@ -16,7 +16,6 @@ from jobs.models.ledger import Kind, LedgerQuerySet
 from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client, Project
-from sumeboard.spend.actions.access import require_bookkeeper
 from sumeboard.spend.models import BilledEntry, Statement, StatementLine
 from sumeboard.spend.periods import Period
 from sumeboard.spend.reports import of_unconfirmed_jobs
@@ -49,7 +48,7 @@ def find_statement(actor: Actor, statement_id: int) -> Paper:
 
 
 def preview(actor: Actor, client: Client, period: Period) -> Preview:
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     unbilled = _unbilled(client, period)
     paper = _draw_up(client, period, unbilled.values_list(*TERMS).annotate(total=Sum("micros")))
     running = LedgerEntry.objects.filter(project__client=client, day__range=(period.start, period.end)).reserving()
@@ -58,7 +57,7 @@ def preview(actor: Actor, client: Client, period: Period) -> Preview:
 
 def issue(actor: Actor, client: Client, period: Period, *, seal: str) -> Statement:
     """Issue exactly what the preview with this `seal` showed. A repeat gets the same statement."""
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     try:
         with transaction.atomic():
             client = Client.objects.select_for_update().get(pk=client.pk)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse
@@ -20,7 +19,7 @@ from sumeboard.spend.budget_forms import BudgetForm, subject_name, subjects_for
 from sumeboard.spend.periods import Period, today
 from sumeboard.spend.scopes import Scope
 from sumeboard.web.problems import Forbidden, NotFound
-from sumeboard.web.replies import go_to, overlay
+from sumeboard.web.replies import overlay, saved
 
 
 @dataclass(frozen=True)
@@ -83,17 +82,12 @@ def edit(request: HttpRequest, budget_id: int) -> HttpResponse:
         raise Forbidden(f"{budget.who_can_raise_it} can change this budget.")
     if "remove" in request.POST:
         remove_budget(actor, budget)
-        return _back(request, f"Removed {budget}.")
+        return saved(request, f"Removed {budget}.", "budgets")
     return _ask(request, BudgetForm(actor, request.POST or None, budget), standing=Standing.of(budget))
 
 
 def _ask(request: HttpRequest, form: BudgetForm, **context: object) -> HttpResponse:
     if message := form.submit():
-        return _back(request, message)
+        return saved(request, message, "budgets")
     response = overlay(request, "spend/budgets/question.html", {"form": form, "back": reverse("budgets"), **context})
     return reswap(retarget(response, "#dialog"), "innerHTML")
-
-
-def _back(request: HttpRequest, message: str) -> HttpResponse:
-    messages.success(request, message)
-    return go_to(request, reverse("budgets"))

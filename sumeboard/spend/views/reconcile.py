@@ -1,7 +1,6 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -16,11 +15,11 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from jobs.actions.imports import import_targets
 from sumeboard.accounts.actor import Actor
 from sumeboard.spend.actions import findings, reconcile
-from sumeboard.spend.actions.access import require_bookkeeper
 from sumeboard.spend.models import Finding, Reconciliation
 from sumeboard.spend.periods import today
 from sumeboard.spend.views.periods import PeriodForm
-from sumeboard.web.problems import Conflict, Invalid
+from sumeboard.web.forms import RowId, RowsField, cleaned
+from sumeboard.web.problems import Conflict
 
 Kind = Finding.Kind
 PER_PAGE = 100
@@ -33,15 +32,15 @@ class Start(forms.Form):
 
 class Address(forms.Form):
     kind = forms.ChoiceField(choices=Kind, required=False)
-    after = forms.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
+    after = RowId(required=False)
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
-    require_bookkeeper(actor)
-    since = _valid(Start(request.GET))["since"]
+    actor.require_bookkeeper()
+    since = cleaned(Start(request.GET))["since"]
     initial = {"start": since, "end": today()} if since else PeriodForm.month_of(today())
     form = PeriodForm(request.POST or None, initial=initial)
     if form.is_valid():
@@ -57,7 +56,7 @@ def show(request: HttpRequest, reconciliation_id: int) -> HttpResponse:
     run = reconcile.find_reconciliation(actor, reconciliation_id)
     if not (run.is_done or run.trouble):
         return render(request, "spend/reconcile/findings.html", {"run": run, "is_reading": True})
-    asked = _valid(Address(request.GET))
+    asked = cleaned(Address(request.GET))
     sums = run.findings.values("kind").annotate(
         count=Count("pk"),
         left=Count("pk", filter=Q(outcome="")),
@@ -106,7 +105,7 @@ def take_in(request: HttpRequest, reconciliation_id: int) -> HttpResponse:
     run = reconcile.find_reconciliation(actor, reconciliation_id)
     form = forms.Form(request.POST)
     form.fields["project"] = forms.ModelChoiceField(import_targets(actor))
-    action = partial(findings.take_in, actor, project=_valid(form)["project"])
+    action = partial(findings.take_in, actor, project=cleaned(form)["project"])
     return _apply(request, run, Kind.ONLY_AT_SUME, action, "Imported")
 
 
@@ -115,8 +114,8 @@ def _apply(
 ) -> HttpResponse:
     """To the ticked findings, or to all that the page showed. One's refusal does not stop the rest."""
     form, name = forms.Form(request.POST), "shown" if "all" in request.POST else "finding"
-    form.fields[name] = forms.ModelMultipleChoiceField(run.findings.all(), required=False)
-    chosen = _valid(form)[name]
+    form.fields[name] = RowsField(run.findings.all(), required=False)
+    chosen = cleaned(form)[name]
     count, refusals = 0, Counter[str]()
     for finding in chosen.order_by("pk")[:PER_PAGE]:
         try:
@@ -131,9 +130,3 @@ def _apply(
     for message, times in refusals.items():
         messages.warning(request, f"Skipped {times}: {message}")
     return redirect(reverse("reconciliation", args=[run.pk], query={"kind": kind}))
-
-
-def _valid(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise Invalid({name: str(faults[0]) for name, faults in form.errors.items()})
-    return form.cleaned_data

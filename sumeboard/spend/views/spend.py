@@ -7,7 +7,6 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from jobs import money
@@ -20,11 +19,10 @@ from sumeboard.spend.drilldown import Only, jobs_behind
 from sumeboard.spend.periods import YEARS, Period, today
 from sumeboard.spend.reports import Report, report
 from sumeboard.spend.scopes import NO_CLIENT, Grouping, Scope
-from sumeboard.web.problems import Invalid
-from sumeboard.web.spreadsheets import csv_text
+from sumeboard.web.forms import RowId, cleaned
+from sumeboard.web.spreadsheets import csv_download
 
 JOBS_PER_PAGE = 50
-LARGEST_ID = 2**63 - 1
 RANKED = (Grouping.PROJECT, Grouping.CLIENT, Grouping.PERSON, Grouping.MODEL)
 
 
@@ -35,13 +33,13 @@ class Address(forms.Form):
     start = forms.DateField(required=False)
     end = forms.DateField(required=False)
     project = forms.RegexField(r"^(all|[1-9][0-9]{0,17})$", required=False)
-    client = forms.IntegerField(required=False, min_value=NO_CLIENT, max_value=LARGEST_ID)
-    person = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
-    token = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    client = RowId(required=False, min_value=NO_CLIENT)
+    person = RowId(required=False)
+    token = RowId(required=False)
     model = forms.CharField(required=False, max_length=200, empty_value=None)
     by = forms.TypedChoiceField(required=False, choices=Grouping, coerce=Grouping, empty_value=Grouping.DAY)
     only = forms.TypedChoiceField(required=False, choices=Only, coerce=Only, empty_value=None)
-    cursor = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    cursor = RowId(required=False)
 
 
 @login_required
@@ -90,17 +88,11 @@ def export(request: HttpRequest) -> HttpResponse:
         amounts = map(money.as_decimal, (figures.spent, figures.reserved, figures.unconfirmed))
         per_pick = "" if figures.per_pick is None else money.as_decimal(figures.per_pick)
         rows.append([name, *amounts, figures.picks, per_pick])
-    response = HttpResponse(csv_text(rows), content_type="text/csv; charset=utf-8")
-    filename = f"spend-by-{grouping}-{'-to-'.join(scope.period.query().values())}.csv"
-    response["Content-Disposition"] = str(content_disposition_header(True, filename))
-    return response
+    return csv_download(f"spend-by-{grouping}-{'-to-'.join(scope.period.query().values())}", rows)
 
 
 def _read(request: HttpRequest) -> tuple[Actor, Scope, dict[str, Any]]:
-    actor, form = Actor.of(request), Address(request.GET)
-    if not form.is_valid():
-        raise Invalid({name: str(faults[0]) for name, faults in form.errors.items()})
-    asked = form.cleaned_data
+    actor, asked = Actor.of(request), cleaned(Address(request.GET))
     if asked["project"]:
         project_id = None if asked["project"] == "all" else int(asked["project"])
     else:

@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
@@ -13,12 +12,12 @@ from jobs import money
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client
 from sumeboard.spend.actions import statements
-from sumeboard.spend.actions.access import require_bookkeeper
 from sumeboard.spend.models import Statement
 from sumeboard.spend.periods import today
 from sumeboard.spend.views.periods import PeriodForm
-from sumeboard.web.problems import Conflict, Invalid
-from sumeboard.web.spreadsheets import csv_text
+from sumeboard.web.forms import cleaned
+from sumeboard.web.problems import Conflict
+from sumeboard.web.spreadsheets import csv_download
 
 PER_PAGE = 30
 
@@ -38,7 +37,7 @@ class IssueForm(StatementForm):
 def page(request: HttpRequest) -> HttpResponse:
     """Those issued so far, and a preview of the next when a client is named."""
     actor = Actor.of(request)
-    require_bookkeeper(actor)
+    actor.require_bookkeeper()
     form = StatementForm(request.GET if "client" in request.GET else None, initial=PeriodForm.month_of(today()))
     issued, preview = Statement.objects.visible_to(actor).order_by("-pk"), None
     if form.is_valid():
@@ -57,11 +56,10 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 def issue(request: HttpRequest) -> HttpResponse:
     actor, form = Actor.of(request), IssueForm(request.POST)
-    require_bookkeeper(actor)
-    if not form.is_valid():
-        raise Invalid({name: str(faults[0]) for name, faults in form.errors.items()})
+    actor.require_bookkeeper()
+    asked = cleaned(form)
     try:
-        statement = statements.issue(actor, form.cleaned_data["client"], form.period, seal=form.cleaned_data["seal"])
+        statement = statements.issue(actor, asked["client"], form.period, seal=asked["seal"])
     except Conflict as refusal:
         messages.warning(request, refusal.message)
         return redirect(reverse("statements", query={name: request.POST[name] for name in StatementForm.base_fields}))
@@ -88,7 +86,4 @@ def export(request: HttpRequest, statement_id: int, *, internal: bool = False) -
     for line in paper.lines:
         figures = (money.as_decimal(getattr(line, name)) for name in amounts.values())
         rows.append([*heading, line.get_part_display(), line.project_name, line.reference, *figures])
-    response = HttpResponse(csv_text(rows), content_type="text/csv; charset=utf-8")
-    name = slugify(f"{statement}{' internal' if internal else ''}", allow_unicode=True)
-    response["Content-Disposition"] = str(content_disposition_header(True, f"{name}.csv"))
-    return response
+    return csv_download(slugify(f"{statement}{' internal' if internal else ''}", allow_unicode=True), rows)

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_GET, require_http_methods
 from sumeboard.accounts.actions import clients
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client
-from sumeboard.team.views.saved import saved
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.forms import Styled
+from sumeboard.web.replies import saved
 
 
 class ClientForm(Styled, forms.ModelForm[Client]):
@@ -32,7 +32,7 @@ def edit(request: HttpRequest, client_id: int | None = None) -> HttpResponse:
     actor = Actor.of(request)
     client = Client() if client_id is None else clients.find_client(actor, client_id)
     # Before the form, whose check for a taken name would tell others who the clients are.
-    clients.require_keeps_books(actor)
+    actor.require_bookkeeper()
     form = ClientForm(request.POST or None, instance=client)
     if form.is_valid():
         with faults_shown_on(form):

@@ -1,5 +1,4 @@
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +15,9 @@ from sumeboard.team.people_forms import InvitationForm
 from sumeboard.team.views.sso import leave_for_provider
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.links import shareable
+from sumeboard.web.paging import whole_number
 from sumeboard.web.problems import Conflict
+from sumeboard.web.replies import saved
 
 
 @login_required
@@ -24,7 +25,7 @@ from sumeboard.web.problems import Conflict
 @require_http_methods(["GET", "POST"])
 def invite(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
-    project = current_project(actor)
+    project = whole_number(request.GET.get("project", "")) or current_project(actor)
     form = InvitationForm(actor, request.POST or None, initial={"projects": [project] if project else []})
     if form.is_valid():
         with faults_shown_on(form):
@@ -38,8 +39,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke(request: HttpRequest, invitation_id: int) -> HttpResponse:
     invitations.revoke(Actor.of(request), invitation_id)
-    messages.success(request, "Invitation revoked. Its link no longer works.")
-    return redirect("people")
+    return saved(request, "Invitation revoked. Its link no longer works.", "people")
 
 
 @never_cache

@@ -13,6 +13,7 @@ from sumeboard.team.actions import invitations, people
 from sumeboard.team.people_forms import CapForm, PersonForm
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.links import shareable
+from sumeboard.web.replies import saved
 
 
 @login_required
@@ -35,7 +36,7 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
             messages.success(request, "Saved.")
             # Someone who gave up the administrator role may no longer see this page.
             stepped_down = form.instance == actor.user and not form.instance.is_superuser
-            return redirect("/") if stepped_down else _back(user_id)
+            return redirect("/") if stepped_down else redirect("person", user_id)
     return _page(request, user_id, form=form)
 
 
@@ -48,15 +49,13 @@ def cap(request: HttpRequest, user_id: int) -> HttpResponse:
         for budget in Budget.objects.visible_to(actor).filter(user=subject):
             if budget.period == request.POST["remove"]:
                 budgets.remove_budget(actor, budget)
-                messages.success(request, "Cap removed.")
-        return _back(user_id)
+                return saved(request, "Cap removed.", "person", user_id)
     form = CapForm(request.POST)
     if form.is_valid():
         with faults_shown_on(form):
             micros = money.to_micros(form.cleaned_data["usd"])
             budgets.set_budget(actor, Budget(user=subject, period=form.cleaned_data["period"], micros=micros))
-            messages.success(request, "Cap set.")
-            return _back(user_id)
+            return saved(request, "Cap set.", "person", user_id)
     return _page(request, user_id, cap_form=form)
 
 
@@ -69,8 +68,7 @@ def deactivate(request: HttpRequest, user_id: int) -> HttpResponse:
         people.require_administrator(actor)
         return render(request, "team/people/deactivate.html", {"person": subject})
     people.deactivate(actor, subject)
-    messages.success(request, f"{subject} is deactivated.")
-    return _back(user_id)
+    return saved(request, f"{subject} is deactivated.", "person", user_id)
 
 
 @login_required
@@ -78,8 +76,7 @@ def deactivate(request: HttpRequest, user_id: int) -> HttpResponse:
 def reactivate(request: HttpRequest, user_id: int) -> HttpResponse:
     actor = Actor.of(request)
     people.reactivate(actor, people.find(actor, user_id))
-    messages.success(request, "They can sign in again. Their old tokens stay revoked.")
-    return _back(user_id)
+    return saved(request, "They can sign in again. Their old tokens stay revoked.", "person", user_id)
 
 
 @login_required
@@ -97,8 +94,7 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
 def turn_off_two_factor(request: HttpRequest, user_id: int) -> HttpResponse:
     actor = Actor.of(request)
     people.turn_off_two_factor(actor, people.find(actor, user_id))
-    messages.success(request, "Two-factor sign-in is off for them.")
-    return _back(user_id)
+    return saved(request, "Two-factor sign-in is off for them.", "person", user_id)
 
 
 def _page(request: HttpRequest, user_id: int, **posted: PersonForm | CapForm) -> HttpResponse:
@@ -112,7 +108,3 @@ def _page(request: HttpRequest, user_id: int, **posted: PersonForm | CapForm) ->
         "cap_form": CapForm(),
     }
     return render(request, "team/people/person.html", context | posted)
-
-
-def _back(user_id: int) -> HttpResponse:
-    return redirect("person", user_id)

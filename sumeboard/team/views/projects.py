@@ -3,22 +3,20 @@ from copy import copy
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, F
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from sumeboard.accounts.actions import projects
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Client, Project, Role
 from sumeboard.accounts.switcher import switch_project
-from sumeboard.team.views.saved import saved
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.forms import Styled
+from sumeboard.web.links import if_ours
 from sumeboard.web.paging import whole_number
-from sumeboard.web.problems import NotFound
-from sumeboard.web.replies import overlay
+from sumeboard.web.replies import overlay, saved
 
 
 class ProjectForm(Styled, forms.ModelForm[Project]):
@@ -97,8 +95,7 @@ def set_member(request: HttpRequest, project_id: int) -> HttpResponse:
 def remove_member(request: HttpRequest, project_id: int, user_id: int) -> HttpResponse:
     actor = Actor.of(request)
     project = projects.managed_project(actor, project_id)
-    if not (member := projects.members(actor, project).filter(user=user_id).first()):
-        raise NotFound("That person is not in this project.")
+    member = projects.find_member(actor, project, user_id)
     if request.method == "GET":
         return overlay(request, "team/remove_member.html", {"member": member, "back": _url(project)})
     projects.remove_member(actor, project, member.user)
@@ -118,9 +115,7 @@ def archive(request: HttpRequest, project_id: int, archived: bool) -> HttpRespon
 @require_POST
 def switch(request: HttpRequest) -> HttpResponse:
     switch_project(Actor.of(request), whole_number(request.POST.get("project", "")) or 0)
-    section = request.POST.get("next", "")
-    is_ours = section.isprintable() and url_has_allowed_host_and_scheme(section, allowed_hosts=None)
-    return HttpResponseRedirect(section if is_ours else reverse("create"))
+    return redirect(if_ours(request, request.POST.get("next", ""), otherwise="create"))
 
 
 def _page(request: HttpRequest, project: Project, **refused: forms.BaseForm) -> HttpResponse:

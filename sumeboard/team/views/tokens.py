@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,10 +16,10 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Token
 from sumeboard.accounts.token_form import TokenForm
 from sumeboard.team.actions.tokens import Caps, issue_capped_token, set_caps, with_caps
-from sumeboard.team.views.saved import saved
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.forms import Styled
-from sumeboard.web.replies import overlay
+from sumeboard.web.links import shareable
+from sumeboard.web.replies import overlay, saved
 
 ENDED_SHOWN = 20
 
@@ -73,7 +72,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and caps_form.is_valid():
         with faults_shown_on(form):
             token, secret = issue_capped_token(actor, form.cleaned_data["name"], form.limits, caps_form.caps)
-            origin = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+            origin = shareable(request, "/").removesuffix("/")
             return render(request, "team/token_secret.html", {"token": token, "secret": secret, "origin": origin})
     return render(request, "team/new_token.html", {"form": form, "caps_form": caps_form})
 
