@@ -165,4 +165,4 @@ def test_the_board_names_the_token_that_made_a_job(agent, client, creator):
     job = agent.generate("a kite")
     client.force_login(creator.user)
     for path in ("/", "/?view=list", agent.call("jobs_result", job_id=job)["page_url"]):
-        assert "designer via Storyboard agent" in client.get(path).text
+        assert "Storyboard agent (designer)" in client.get(path).text

@@ -2,6 +2,7 @@ import os
 from typing import Any
 
 from django.conf import settings
+from django.core.checks import Tags
 from django.core.management.base import BaseCommand, CommandError
 
 from sumeboard.accounts.actions.tokens import authenticate_token
@@ -9,7 +10,7 @@ from sumeboard.accounts.actions.tokens import authenticate_token
 
 class Command(BaseCommand):
     help = "Serve MCP over stdin and stdout to a desktop client, with the token in SUMEBOARD_TOKEN."
-    requires_system_checks = []
+    requires_system_checks = [Tags.urls]  # Loads the routes for links now, and not during the first paid call.
 
     def handle(self, **options: Any) -> None:
         # Never from `.env`: the token names one client, and that file is the whole site's.
