@@ -18,6 +18,7 @@ from jobs.models import Asset, Batch, Job, Status
 from jobs.models.assets import AssetQuerySet
 from jobs.models.jobs import JobQuerySet
 from sumeboard.sheets.models import Cell, Item, Sheet, Version
+from sumeboard.sheets.models.items import has_result
 from sumeboard.web.problems import NotFound
 
 ROWS_PER_QUERY = 200
@@ -136,7 +137,7 @@ class Places(ABC):
         """
         left = self._has_take(verdict__in=("", Asset.Verdict.PICKED), trashed_at=None)
         canceled = Item.objects.filter(batch=self.batch, job__in=self.batch.jobs.filter(status=Status.CANCELED))
-        undone = Q(pk__in=canceled.noting_results().filter(has_result=True).values("job"))
+        undone = Q(pk__in=canceled.filter(has_result()).values("job"))
         return self.jobs.filter(self._has_take(verdict=Asset.Verdict.REJECTED) | undone, ~left, ended_at__isnull=False)
 
     def verdicts(self) -> Counter[str]:

@@ -14,6 +14,7 @@ from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.sheets.models import Item
+from sumeboard.sheets.models.items import has_result
 
 Identity = tuple[str, int]
 LOOKED_UP_AT_ONCE = 900
@@ -152,7 +153,7 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 
 def _items_of(batch: Batch) -> dict[Identity, Item]:
     items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
-    return {(item.fingerprint, item.take): item for item in items.noting_results()}
+    return {(item.fingerprint, item.take): item for item in items.annotate(has_result=has_result())}
 
 
 def _needs_making(item: Item | None) -> bool:

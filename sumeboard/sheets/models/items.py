@@ -1,18 +1,7 @@
-from typing import Self
-
 from django.db import models
 from django.db.models import Exists, OuterRef
 
 from jobs.models import Asset, Batch, Job, Status
-
-
-class ItemQuerySet(models.QuerySet["Item"]):
-    def noting_results(self) -> Self:
-        """Gives each item `has_result`: whether any job of its has completed."""
-        # With a join, SQLite would go through every completed job for each item.
-        completed = Job.objects.filter(pk=OuterRef("job"), status=Status.COMPLETED)
-        results = Item.jobs.through.objects.filter(Exists(completed), item=OuterRef("pk"))
-        return self.annotate(has_result=Exists(results))
 
 
 class Item(models.Model):
@@ -32,10 +21,15 @@ class Item(models.Model):
         help_text="An upload that stands for its result.",
     )
 
-    objects = ItemQuerySet.as_manager()
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "fingerprint", "take"], name="each_item_once")]
 
     def __str__(self) -> str:
         return f"{self.fingerprint[:8]}, take {self.take}"
+
+
+def has_result() -> Exists:
+    """Whether any of an item's jobs has completed."""
+    # With a join, SQLite would go through every completed job for each item.
+    completed = Job.objects.filter(pk=OuterRef("job"), status=Status.COMPLETED)
+    return Exists(Item.jobs.through.objects.filter(Exists(completed), item=OuterRef("pk")))

@@ -1,5 +1,6 @@
 import uuid
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import models
 
@@ -75,7 +76,7 @@ class Version(models.Model):
 
 
 class CellQuerySet(models.QuerySet["Cell"]):
-    def put(self, cells: Iterable["Cell"]) -> None:
+    def put(self, cells: Iterable[Any]) -> None:
         """Add the cells, or give those that are there already their items."""
         place = ["version", "row", "column"]
         self.bulk_create(cells, batch_size=500, update_conflicts=True, unique_fields=place, update_fields=["item"])
