@@ -76,7 +76,8 @@ class Report:
     def _undated(self) -> list[Cell]:
         """The period as if it were one day: far fewer cells, for the groupings that take no notice of time."""
         groups = _grouped(self.cells, itemgetter(1, 2, 3))
-        return [(self.scope.period.start, *place, *_sums(cells)) for place, cells in groups.items()]
+        day = self.scope.period.start
+        return [(day, project, person, model, *_sums(cells)) for (project, person, model), cells in groups.items()]
 
     def by(self, grouping: Grouping) -> list[Row]:
         """Days and months come in order, with none left out. Other rows come largest first."""
@@ -125,7 +126,7 @@ def report(actor: Actor, scope: Scope) -> Report:
     count_of_job = Subquery(billed_here.values("job").annotate(count=Count("pk")).values("count"))
     picks = of_picked_jobs(entries).annotate(picks=count_of_job).values_list("job", *PLACE, "picks").distinct()
     # Where a job was moved away or cost nothing, its entries cancel out.
-    cells = [
+    cells: list[Any] = [
         *((*cell, 0, 0) for cell in sums if any(cell[-2:])),
         *((*place, 0, 0, micros, 0) for *place, micros in unconfirmed if micros),
         *((*place, 0, 0, 0, count) for _, *place, count in picks if count),
