@@ -5,6 +5,7 @@ from jobs.models.catalogue import CatalogueModel, Quote
 from jobs.models.jobs import Job, JobEvent, Status
 from jobs.models.ledger import LedgerEntry
 from jobs.models.references import Reference, Upload
+from jobs.models.restores import LostJob
 from jobs.models.workers import Heartbeat, Lease, Queue
 from jobs.models.workspace import Workspace
 
@@ -18,6 +19,7 @@ __all__ = [
     "JobEvent",
     "Lease",
     "LedgerEntry",
+    "LostJob",
     "Queue",
     "Quote",
     "Reference",
