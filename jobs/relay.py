@@ -33,8 +33,7 @@ class RelayedFile:
     def __init__(self, storage: Storage, name: str, headers: Mapping[str, str]) -> None:
         self.storage = storage
         self.name = name
-        # What is stored under a name never changes.
-        self.headers = {**headers, "Accept-Ranges": "bytes", "ETag": f'"{hashlib.sha256(name.encode()).hexdigest()}"'}
+        self.headers = {**headers, "Accept-Ranges": "bytes", "ETag": etag_of(name)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -60,6 +59,11 @@ class RelayedFile:
             return Response(status_code=416, headers={"Content-Range": f"bytes */{size}"})
         headers |= self.headers | {"Content-Length": str(len(span))}
         return StreamingResponse(_chunks(file, range(0) if scope["method"] == "HEAD" else span), status, headers)
+
+
+def etag_of(name: str) -> str:
+    """What is stored under a name never changes."""
+    return f'"{hashlib.sha256(name.encode()).hexdigest()}"'
 
 
 def _span(header: str, size: int) -> range | None:

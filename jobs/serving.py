@@ -34,14 +34,19 @@ def serve(request: HttpRequest, asset: Asset, *, thumbnail: bool = False, downlo
     else:
         raise NotFound("This file has not been copied from Sume yet.")
 
-    is_media = content_type.partition("/")[0] in ("image", "video", "audio")
-    is_media = is_media and content_type.isascii() and content_type.isprintable()
-    headers = HEADERS | {"Content-Type": content_type if is_media else "application/octet-stream"}
-    if not thumbnail:
-        headers["Content-Disposition"] = str(content_disposition_header(download or not is_media, asset.download_name))
-
+    headers = headers_for(content_type, "" if thumbnail else asset.download_name, download=download)
     if not isinstance(file.storage, FileSystemStorage):
         return HandOff(request, RelayedFile(file.storage, str(file), headers))
     if not file.storage.exists(str(file)):
         raise NotFound(MISSING)
     return HandOff(request, FileResponse(file.path, headers=headers))
+
+
+def headers_for(content_type: str, name: str, *, download: bool) -> dict[str, str]:
+    """Whatever is not plainly a picture, a clip or a sound is a download."""
+    is_media = content_type.partition("/")[0] in ("image", "video", "audio")
+    is_media = is_media and content_type.isascii() and content_type.isprintable()
+    headers = HEADERS | {"Content-Type": content_type if is_media else "application/octet-stream"}
+    if name:
+        headers["Content-Disposition"] = str(content_disposition_header(download or not is_media, name))
+    return headers

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
@@ -16,6 +16,11 @@ class Result(NamedTuple):
     asset: Asset
     caption: str
     decision: Decision | None
+    other_takes: Sequence[int]
+
+    @property
+    def title(self) -> str:
+        return self.caption or f"Result {self.number}"
 
 
 class Progress:
@@ -26,7 +31,7 @@ class Progress:
         seen = Decision.objects.seen_through(link).select_related("recorded_by")
         decisions = {decision.asset_id: decision for decision in seen}
         self.results = [
-            Result(number, entry.asset, entry.caption, decisions.get(entry.asset.pk))
+            Result(number, entry.asset, entry.caption, decisions.get(entry.asset.pk), entry.other_takes)
             for number, entry in enumerate(offered, start=1)
             if entry.asset.archived
         ]
@@ -40,8 +45,12 @@ class Progress:
 
     @property
     def summary(self) -> str:
-        changes, undecided = self.decided - self.approved, self.total - self.decided
-        return f"{self.approved:,} approved, {changes:,} with changes requested, {undecided:,} undecided"
+        counts = {
+            "approved": self.approved,
+            "with changes requested": self.decided - self.approved,
+            "undecided": self.total - self.decided,
+        }
+        return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count) or "nothing to decide"
 
     def undecided(self) -> Iterator[Asset]:
         return (result.asset for result in self.results if not result.decision)

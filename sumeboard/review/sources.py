@@ -6,6 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Model
+from django.db.models.signals import post_delete
+from django.utils import timezone
 
 from jobs.models import Asset, Batch, Job
 from sumeboard.accounts.actor import Actor
@@ -16,23 +18,28 @@ from sumeboard.review.models import Link
 from sumeboard.review.models.links import SELECTION
 from sumeboard.web.problems import Conflict, Invalid, NotFound
 
+UNTITLED = "For your review"
+
 
 @dataclass(frozen=True)
 class Entry:
     asset: Asset
     caption: str = ""
     """Guests read it, so it is never a prompt."""
-
-
-Entries = Callable[[int], Iterable[Entry]]
-Includes = Callable[[int, Asset], bool]
+    other_takes: Sequence[int] = ()
+    """The assets that it stands in for. Guests still read what was said of them through their link."""
 
 
 @dataclass(frozen=True)
 class Kind:
     model: type[Any]
-    entries: Entries
-    includes: Includes
+    """It has a `project`."""
+    entries: Callable[[int], Iterable[Entry]]
+    """What to show for a row's primary key, in order."""
+    includes: Callable[[int, Asset], bool]
+    """Whether an asset is among those. It is asked for each file that a guest loads."""
+    title: Callable[[Any], str] = str
+    """A link's first title, from the row."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,14 @@ class Source:
 KINDS: dict[str, Kind] = {}
 
 
-def register(name: str, model: type[Model], entries: Entries, includes: Includes | None = None) -> None:
-    """`model` has a `project`, and its text is a link's first title.
+def register(name: str, kind: Kind) -> None:
+    """Deleting a row revokes its links, which would otherwise show any row that came to have its id."""
 
-    `entries` takes a row's primary key and gives what to show, in order: nothing, if the row is gone. Each file that a
-    guest loads is checked against it, so a kind that can be long also gives `includes`, which answers for one asset.
-    """
-    KINDS[name] = Kind(model, entries, includes or (lambda pk, asset: any(e.asset == asset for e in entries(pk))))
+    def revoke_links(instance: Model, **_: object) -> None:
+        Link.objects.filter(kind=name, source=instance.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+    KINDS[name] = kind
+    post_delete.connect(revoke_links, kind.model, weak=False)
 
 
 def find(actor: Actor, kind: str, **lookup: int | UUID) -> Source:
@@ -63,7 +71,7 @@ def find(actor: Actor, kind: str, **lookup: int | UUID) -> Source:
     if not rows:
         raise NotFound("There is no such thing to share.")
     actor.require(Role.CREATOR, rows[0].project_id)
-    return Source(kind, rows[0].project_id, str(rows[0]), pk=rows[0].pk)
+    return Source(kind, rows[0].project_id, KINDS[kind].title(rows[0]), pk=rows[0].pk)
 
 
 def selection(actor: Actor, asset_ids: Sequence[UUID]) -> Source:
@@ -74,7 +82,7 @@ def selection(actor: Actor, asset_ids: Sequence[UUID]) -> Source:
         raise Conflict("What is in the trash cannot be shared. Restore it first.", code="trashed")
     if len({asset.project_id for asset in assets}) > 1:
         raise Invalid({"project": "A link shows the work of one project. Share each project’s by itself."})
-    return Source(SELECTION, assets[0].project_id, "For your review", selected=assets)
+    return Source(SELECTION, assets[0].project_id, UNTITLED, selected=assets)
 
 
 def results_of(actor: Actor, job_ids: Sequence[UUID]) -> Source:
@@ -108,6 +116,10 @@ def find_shown(link: Link, asset_id: UUID) -> Asset:
     if asset and asset.archived and _may_offer(link, asset) and _includes(link, asset):
         return asset
     raise NotFound("This link does not show that result now. Reload the page to see what it does.")
+
+
+def shows_remarks_on(link: Link, asset: Asset) -> bool:
+    return any(entry.asset == asset or asset.pk in entry.other_takes for entry in offered_by(link))
 
 
 def _may_offer(link: Link, asset: Asset) -> bool:
@@ -153,5 +165,6 @@ def _is_pick(batch_id: int, asset: Asset) -> bool:
     return bool(is_pick) and asset.verdict != Asset.Verdict.REJECTED
 
 
-register("collection", Collection, _collected, _is_collected)
-register("batch", Batch, _picks, _is_pick)
+register("collection", Kind(Collection, _collected, _is_collected))
+# A batch is named after a file or a token, which is not for a client to read.
+register("batch", Kind(Batch, _picks, _is_pick, title=lambda batch: UNTITLED))

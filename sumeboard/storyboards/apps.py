@@ -8,4 +8,4 @@ class StoryboardsConfig(AppConfig):
         from sumeboard.review import sources
         from sumeboard.storyboards import sharing
 
-        sources.register("storyboard", self.get_model("Storyboard"), sharing.entries)
+        sources.register("storyboard", sources.Kind(self.get_model("Storyboard"), sharing.entries, sharing.includes))

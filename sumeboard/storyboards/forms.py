@@ -31,7 +31,7 @@ def _text(label: str, rows: int, help: str = "", *, required: bool = False, **at
 
 
 class ShotsForm(Styled, forms.Form):
-    shots = _text("Shot list", 6, SHOTS_HELP, required=True, placeholder=SHOTS_EXAMPLE)
+    shots = _text("Shot list", 10, SHOTS_HELP, required=True, placeholder=SHOTS_EXAMPLE)
 
 
 class BoardForm(Styled, forms.Form):

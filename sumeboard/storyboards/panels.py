@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 
 from jobs import wording
 from jobs.models import Asset, Job, Status
@@ -50,10 +50,13 @@ class Track:
     """A scene's stills, or its clips."""
 
     kind: Kind
-    asked: int = 0
-    """How many times one has been paid for here."""
+    made: int = 0
+    """How many of its takes were ordered from a model."""
+    in_vain: Job | None = None
+    """The latest job of the last of those, if nothing came of that take. The next order is then its retry."""
     jobs: list[Job] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
+    trashed: list[Result] = field(default_factory=list)
     choice: Choice | None = None
 
     @property
@@ -103,6 +106,11 @@ class Panel:
     @property
     def results(self) -> list[Result]:
         return self.stills.results + self.clips.results
+
+    @property
+    def history(self) -> list[Result]:
+        """With those in the trash, as what was said of them stays on record."""
+        return self.results + self.stills.trashed + self.clips.trashed
 
     @property
     def still(self) -> Result | None:
@@ -158,17 +166,6 @@ class Panel:
     def needs_clip(self) -> bool:
         return self.may_be_animated and not self.is_animated
 
-    @property
-    def facts(self) -> list[object]:
-        """They change whenever anything that a page shows of the scene does."""
-        scene = self.scene
-        return [
-            [scene.number, scene.caption, scene.prompt, scene.motion, scene.seconds],
-            [(one.asset.pk, one.asset.archived, bool(one.asset.thumbnail), one.decision) for one in self.results],
-            [one.asset.pk for one in self.current],
-            [(job.pk, job.version) for track in self.tracks if (job := track.under_way or track.failed)],
-        ]
-
 
 @dataclass(frozen=True)
 class Tally:
@@ -205,18 +202,19 @@ class Tally:
 
 
 def panels_of(board: Storyboard) -> list[Panel]:
-    return panels_by_board([board])[board.pk]
+    return panels_for(board.scenes.all())
 
 
 def panels_by_board(boards: Sequence[Storyboard]) -> dict[int, list[Panel]]:
-    """In order, in the same few queries however many boards and scenes there are."""
-    by_pk, panels = {board.pk: board for board in boards}, dict[int, Panel]()
-    for scene in Scene.objects.filter(board__in=boards):
-        scene.board = by_pk[scene.board_id]
-        panels[scene.pk] = Panel(scene)
-    for choice in Choice.objects.filter(scene__board__in=boards):
-        if panel := panels.get(choice.scene_id):
-            panel.track(choice.kind).choice = choice
+    panels = panels_for(Scene.objects.filter(board__in=boards))
+    return {board.pk: [panel for panel in panels if panel.scene.board_id == board.pk] for board in boards}
+
+
+def panels_for(scenes: QuerySet[Scene]) -> list[Panel]:
+    """In order, in the same few queries however many there are."""
+    panels = {scene.pk: Panel(scene) for scene in scenes.prefetch_related("board")}
+    for choice in Choice.objects.filter(scene__in=panels):
+        panels[choice.scene_id].track(choice.kind).choice = choice
 
     jobs = Job.objects.defer("body", "input").prefetch_related("assets").order_by("pk")
     found = Take.objects.filter(scene__in=panels).select_related("item", "upload", "first_frame")
@@ -228,13 +226,17 @@ def panels_by_board(boards: Sequence[Storyboard]) -> dict[int, list[Panel]]:
         # A job that was moved to another project is no longer this board's to show.
         track, project_id = panel.track(take.kind), panel.scene.board.project_id
         if take.item:
-            track.asked += 1
-            track.jobs += [job for job in take.item.jobs.all() if job.project_id == project_id]
+            jobs_here = [job for job in take.item.jobs.all() if job.project_id == project_id]
+            track.made += 1
+            track.jobs += jobs_here
+            is_in_vain = jobs_here and not any(_is_under_way(job) or job.outputs for job in take.item.jobs.all())
+            track.in_vain = jobs_here[-1] if is_in_vain and jobs_here[-1].pk == take.item.job_id else None
         for asset, job in _files_of(take):
             number = counts[take.scene_id, take.kind] = counts[take.scene_id, take.kind] + 1
-            if asset.project_id == project_id and not (asset.trashed_at or asset.purged_at):
-                track.results.append(Result(asset, take, number, job, decided.get(asset.pk)))
-    return {pk: [panel for panel in panels.values() if panel.scene.board_id == pk] for pk in by_pk}
+            if asset.project_id == project_id:
+                among = track.trashed if asset.trashed_at or asset.purged_at else track.results
+                among.append(Result(asset, take, number, job, decided.get(asset.pk)))
+    return list(panels.values())
 
 
 def _files_of(take: Take) -> Iterator[tuple[Asset, Job | None]]:

@@ -11,7 +11,12 @@ from sumeboard.web.problems import Invalid
 
 COLUMNS = ("caption", "prompt", "motion", "seconds")
 LONGEST_LIST = 100_000
-LIST_MARK = re.compile(r"\A(\d{1,3}[.)]|[-*•])\s+")
+LIST_MARK = re.compile(r"\A(\d{1,3}[.)]|[-*•])(\s+|\Z)")
+HEADINGS = {
+    **{column: column for column in COLUMNS},
+    **dict.fromkeys(["motion prompt", "movement"], "motion"),
+    **dict.fromkeys(["duration", "length"], "seconds"),
+}
 SECONDS = re.compile(r"(\d{1,4}) ?(s|secs?|seconds?)?", re.ASCII | re.IGNORECASE)
 
 
@@ -20,11 +25,12 @@ def read(text: str) -> list[Scene]:
     if len(text) > LONGEST_LIST:
         raise _refusal(f"Use at most {LONGEST_LIST:,} characters.")
     rows = [(line, cells) for line, cells in _rows(text) if any(cells)]
-    if rows and [cell.lower() for cell in rows[0][1][:2]] == list(COLUMNS[:2]):
+    headed = _columns_named(rows[0][1]) if rows else None
+    if headed:
         del rows[0]
     if not 0 < len(rows) <= MOST_SCENES:
         raise _refusal(f"Give from 1 to {MOST_SCENES} scenes, one a line.")
-    return [_scene(line, cells) for line, cells in rows]
+    return [_scene(line, cells, headed) for line, cells in rows]
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -43,11 +49,18 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
         raise _refusal(f"Line {reader.line_num}: A cell’s quotation marks do not enclose all of it.") from None
 
 
-def _scene(line: int, cells: list[str]) -> Scene:
-    if any(cells[len(COLUMNS) :]):
-        raise _refusal(f"Line {line}: Give at most these columns: {', '.join(COLUMNS)}.")
+def _columns_named(cells: list[str]) -> list[str] | None:
+    """What each column holds, if this is a heading row. Those of other names, such as notes, are blank."""
+    columns = [HEADINGS.get(cell.lower(), "") for cell in cells]
+    return columns if "prompt" in columns else None
+
+
+def _scene(line: int, cells: list[str], headed: list[str] | None) -> Scene:
+    columns = headed or (COLUMNS if cells[1:] else ["prompt"])
+    if any(cells[len(columns) :]):
+        raise _refusal(f"Line {line}: Give at most these columns: {', '.join(filter(None, columns))}.")
     cells[0] = LIST_MARK.sub("", cells[0])
-    given = dict(zip(COLUMNS, cells, strict=False)) if cells[1:] else {"prompt": cells[0]}
+    given = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
     seconds = given.pop("seconds", "")
     scene = Scene(**given)
     if length := SECONDS.fullmatch(seconds):

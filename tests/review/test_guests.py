@@ -132,7 +132,7 @@ def test_one_links_guests_learn_nothing_of_anothers(phone, share, stills, manage
 
 @pytest.mark.parametrize("switch", [None, "shows_prompts", "shows_costs", "shows_comments", "allows_downloads"])
 def test_each_switch_shows_its_own_thing_only(creator, share, stills, switch):
-    Job.objects.update(quote_micros=777_770_000)
+    Job.objects.update(quote_micros=777_770_000, reserved_micros=777_770_000)
     comments.add_comment(creator, stills[0].uuid, "They will never notice")
     signs = {"shows_prompts": PROMPT, "shows_costs": "777.77", "shows_comments": "never notice"}
     signs |= {"allows_downloads": "/download/", "model": "aurora", "project": "General"}

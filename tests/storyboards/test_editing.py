@@ -30,6 +30,8 @@ def change(actor, board, of, **values):
         ('1. A "quiet" harbour\r\n\r\n- 2 gulls', [("", 'A "quiet" harbour', "", 5), ("", "2 gulls", "", 5)]),
         ("3) Dawn | a harbour | push in | 8s", [("Dawn", "a harbour", "push in", 8)]),
         ('Caption\tPrompt\tMotion\tSeconds\n새벽\t"a | b\nc"\t\t4\t\n', [("새벽", "a | b\nc", "", 4)]),
+        ("No.\tPrompt\tNotes\tDuration\n1\ta harbour\ttoo dear?\t4", [("", "a harbour", "", 4)]),
+        ("1.\ta harbour\n•\ta gull", [("", "a harbour", "", 5), ("", "a gull", "", 5)]),
     ],
 )
 def test_shot_lists_are_read_as_typed_or_as_pasted(text, expected):
@@ -139,4 +141,4 @@ def test_reading_a_board_takes_the_same_queries_at_any_size(creator, boarded, en
         run(creator, boarded, again(boarded, number))
     engine.finish()
     with django_assert_num_queries(6):
-        assert all(one.facts and one.scene.get_absolute_url() for one in panels_of(boarded))
+        assert all(one.current and one.scene.get_absolute_url() for one in panels_of(boarded))

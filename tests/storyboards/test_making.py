@@ -172,10 +172,13 @@ def test_a_link_shows_each_scenes_latest_result_unapproved(creator, boarded, eng
         ("Still 1", None),
     ]
     captions = ["Scene 1: Dawn", "Scene 2: Coffee", "Scene 3"]
-    assert sources.offered_by(link) == list(map(sources.Entry, [result.asset for result in shown], captions))
+    assert [(entry.asset, entry.caption) for entry in sources.offered_by(link)] == [
+        (result.asset, caption) for result, caption in zip(shown, captions, strict=True)
+    ]
 
     boards.delete_board(creator, boarded.uuid)
-    assert sources.offered_by(link) == []
+    link.refresh_from_db()
+    assert link.state == "revoked"
 
 
 def test_nothing_is_made_in_the_name_of_an_older_offer(creator, boarded, engine):
@@ -212,6 +215,28 @@ def test_a_retry_from_the_batchs_page_lands_in_its_scene(creator, engine):
     assert not panel(board, 1).needs_still
     engine.finish()
     assert panel(board, 1).still.job.prompt == "a net"
+
+
+def test_a_scene_that_was_retried_on_the_board_is_not_paid_for_again_from_the_batchs_page(creator, engine, sandbox):
+    board = start(creator, "#fail a net")
+    batch = run(creator, board, STILLS).submission.batch
+    engine.finish()
+    run(creator, board, again(board, 1, prompt="a net"))
+    engine.finish()
+    with pytest.raises(Conflict, match="No cell is failed"):
+        redo.run(creator, batch.uuid, redo.Redo(redo.Which.FAILED, prompt="a net"), Payment("retry"))
+    assert charged(sandbox) == [("#fail a net", 0), ("a net", 3)]
+
+
+def test_a_failed_clips_retry_starts_on_the_still_that_is_current_by_then(creator, boarded, engine):
+    decide(creator, boarded, 1)
+    run(creator, boarded, again(boarded, 1, CLIPS, motion="#fail"))
+    engine.finish()
+    scenes.upload_still(creator, boarded.uuid, panel(boarded, 1).scene.uuid, uploaded())
+    decide(creator, boarded, 1)
+    run(creator, boarded, again(boarded, 1, CLIPS, motion="pull out"))
+    engine.finish()
+    assert panel(boarded, 1).is_animated
 
 
 def test_a_job_moved_to_another_project_leaves_the_board(administrator, boarded):

@@ -1,17 +1,20 @@
 import re
+from functools import partial
 
 import pytest
 from django.urls import reverse
 
 from jobs.models import Job
 from sumeboard.accounts.models import Role
+from sumeboard.library.actions.trash import trash
 from sumeboard.library.actions.uploads import store_upload
 from sumeboard.review.actions import replies
 from sumeboard.storyboards.actions import scenes
 from sumeboard.storyboards.models import Scene, Storyboard
 from tests.library.media import uploaded
 from tests.library.test_downloads import downloaded
-from tests.storyboards.boards import CLIPS, again, charged, decide, panel, run, start
+from tests.review.conftest import Phone
+from tests.storyboards.boards import CLIPS, again, charged, decide, panel, run, share, start
 from tests.studio.pages import HTMX, FormReader, shown, toast
 
 
@@ -63,6 +66,39 @@ def test_a_refresh_sends_only_the_scene_that_changed(client, creator, boarded):
     answer = client.get(url("refresh-storyboard", boarded), seen).text
     assert re.findall(r'aria-label="Scene (\d)"', answer) == ["2"]
     assert "Warmer, please" in answer
+
+
+def test_a_refresh_notices_whatever_changes_a_scene(client, creator, manager, boarded, engine):
+    first = panel(boarded, 2)
+    change = partial(scenes.change_scene, creator, boarded.uuid, first.scene.uuid)
+    for step in (
+        lambda: change({"caption": "Tea"}),
+        lambda: run(creator, boarded, again(boarded, 2)),
+        engine.finish,
+        lambda: change({"still": first.still.asset.uuid}),
+        lambda: scenes.upload_still(creator, boarded.uuid, first.scene.uuid, uploaded()),
+        lambda: replies.record_approval(manager, panel(boarded, 2).still.asset.uuid, name="Client", note="By phone"),
+        lambda: trash(creator, [panel(boarded, 2).still.asset.uuid]),
+        lambda: trash(creator, [first.still.asset.uuid]),
+    ):
+        seen = shown(client.get(url("storyboard", boarded)))
+        step()
+        answer = client.get(url("refresh-storyboard", boarded), seen).text
+        assert re.findall(r'aria-label="Scene (\d)"', answer) == ["2"]
+
+
+def test_the_client_still_reads_a_scenes_comments_once_it_is_redone(creator, boarded, engine):
+    first, link = panel(boarded, 2).still.asset, share(creator, boarded)
+    phone, stranger = Phone(link, "Client"), Phone(share(creator, boarded))
+    phone.answer(first, "changes", text="Make it red")
+    run(creator, boarded, again(boarded, 2))
+    engine.finish()
+    replies.reply(creator, link.uuid, first.uuid, "It is red now")
+
+    assert all(words in phone.page for words in ("Make it red", "It is red now", "0 of 3 decided"))
+    assert (str(first.uuid) in phone.page, "it red" in stranger.page) == (False, False)
+    assert (phone.load("file", first).status_code, phone.answer(first).status_code) == (404, 404)
+    assert phone.load("file", panel(boarded, 2).still.asset).status_code == 200
 
 
 def test_the_price_on_the_button_is_paid_once(client, board, engine, sandbox):
@@ -126,6 +162,7 @@ def test_the_hand_over_is_numbered_and_records_who_approved_what(client, creator
     assert all(name.count("/") == 1 for name in files)
     assert [row["decided_by"] for row in manifest.values()] == ["Client", "", "Brand lead", ""]
 
+    trash(creator, [panel(boarded, 2).stills.results[0].asset.uuid])
     paper = client.get(url("print-storyboard", boarded))
     record = [(line.scene.number, str(line.result), line.stands) for line in paper.context["record"]]
     assert record == [(1, "Still 1", True), (2, "Still 1", False), (2, "Still 2", True)]

@@ -14,17 +14,14 @@ from sumeboard.review.actions import links
 from sumeboard.review.actions.words import add_remark, one_line
 from sumeboard.review.models import Decision, Remark
 from sumeboard.review.models.feedback import LONGEST_NAME, LONGEST_NOTE
-from sumeboard.web.problems import Conflict, NotFound
+from sumeboard.web.problems import Conflict
 
 
 def reply(actor: Actor, link_id: UUID, asset_id: UUID, text: str) -> Remark:
     """Only that link's guests see it, so it is refused when they could not."""
     found, asset = links.link_to_change(actor, link_id), find_item(actor, asset_id)
-    try:
-        sources.find_shown(found, asset_id)
-    except NotFound:
-        message = "The link does not show this result now, so the client would not see a reply."
-        raise Conflict(message, code="not_shown") from None
+    if not sources.shows_remarks_on(found, asset):
+        raise Conflict("The link does not show this result now, so the client would not see a reply.", code="not_shown")
     with links.locked(found) as link:
         if not link.is_open:
             raise Conflict(f"The link is {link.state}, so the client would not see a reply.", code=link.state)

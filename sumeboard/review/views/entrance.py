@@ -18,7 +18,7 @@ from django_htmx.middleware import HtmxDetails
 from sumeboard.review.actions.guests import Guest, open_link
 from sumeboard.review.actions.links import MOST_DAYS
 from sumeboard.review.models import Brand, Link
-from sumeboard.review.views.parts import in_words
+from sumeboard.review.views.faults import in_words
 from sumeboard.web.problems import Forbidden, Problem
 
 View = Callable[..., HttpResponse]

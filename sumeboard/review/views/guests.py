@@ -1,11 +1,13 @@
 """The client's page. Its forms work without JavaScript too."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from allauth.core import ratelimit
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -19,7 +21,7 @@ from sumeboard.review.actions.guests import Guest
 from sumeboard.review.models import Link, Remark
 from sumeboard.review.progress import Progress, Result
 from sumeboard.review.views.entrance import TooFast, for_guests, guest_page, public, recognise, remember
-from sumeboard.review.views.parts import in_words
+from sumeboard.review.views.faults import in_words
 from sumeboard.web.problems import Invalid, Problem
 
 
@@ -28,6 +30,7 @@ class Card(NamedTuple):
 
     result: Result
     remarks: Sequence[Remark]
+    earlier_remarks: Sequence[Remark]
     prompt: str
     cost: str
     comments: Sequence[Comment]
@@ -43,7 +46,14 @@ def page(request: HttpRequest, secret: str) -> HttpResponse:
         return guest_page(request, "locked.html", {})
     progress = Progress(link)
     shown = progress.page(request.GET.get("page"))
-    context = {"guest": guest, "link": link, "progress": progress, "page": shown, "cards": _cards(link, list(shown))}
+    context = {
+        "guest": guest,
+        "link": link,
+        "progress": progress,
+        "page": shown,
+        "cards": _cards(link, list(shown)),
+        "first_undecided": next((result for result in shown if not result.decision), None),
+    }
     return guest_page(request, "page.html", context)
 
 
@@ -110,7 +120,9 @@ def _redrawn(request: HttpRequest, guest: Guest, changed: Collection[UUID], anch
 
 def _cards(link: Link, results: Sequence[Result]) -> list[Card]:
     assets = [result.asset for result in results]
-    prefetch_related_objects(assets, Prefetch("remarks", link.remarks.all()))
+    said = defaultdict[int, list[Remark]](list)
+    for remark in link.remarks.filter(asset__in=[pk for one in results for pk in (one.asset.pk, *one.other_takes)]):
+        said[remark.asset_id].append(remark)
     if link.shows_prompts or link.shows_costs:
         prefetch_related_objects(assets, "job")
     if link.shows_comments:
@@ -118,7 +130,8 @@ def _cards(link: Link, results: Sequence[Result]) -> list[Card]:
     return [
         Card(
             result,
-            remarks=list(asset.remarks.all()),
+            remarks=said[asset.pk],
+            earlier_remarks=sorted((one for pk in result.other_takes for one in said[pk]), key=attrgetter("pk")),
             prompt=asset.job.prompt if link.shows_prompts and asset.job else "",
             cost=wording.cost(asset.job) if link.shows_costs and asset.job else "",
             comments=list(asset.comments.all()) if link.shows_comments else [],

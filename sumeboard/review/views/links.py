@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
-from django_htmx.http import HttpResponseClientRefresh
-from django_htmx.middleware import HtmxDetails
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.views.parts import part
@@ -25,7 +21,7 @@ from sumeboard.shell import shell_regions
 from sumeboard.web import live
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.paging import page_of
-from sumeboard.web.replies import overlay
+from sumeboard.web.replies import overlay, saved
 
 
 @login_required
@@ -72,7 +68,7 @@ def edit(request: HttpRequest, link_id: UUID) -> HttpResponse:
     if form.is_valid():
         with faults_shown_on(form):
             links.change(actor, link_id, form.terms)
-            return _changed(request, "Saved.", then=link.get_absolute_url())
+            return saved(request, "Saved.", "link", link_id)
     return overlay(request, "review/edit.html", {"link": link, "form": form})
 
 
@@ -84,12 +80,7 @@ def revoke(request: HttpRequest, link_id: UUID) -> HttpResponse:
     if request.method == "GET":
         return overlay(request, "review/revoke.html", {"link": link, "back": link.get_absolute_url()})
     links.revoke(actor, link_id)
-    return _changed(request, f"Revoked “{link}”.", then=reverse("links"))
-
-
-def _changed(request: HttpRequest, message: str, *, then: str) -> HttpResponse:
-    messages.success(request, message)
-    return HttpResponseClientRefresh() if HtmxDetails(request) else redirect(then)
+    return saved(request, f"Revoked “{link}”.", "links")
 
 
 def _regions(request: HttpRequest, link: Link, progress: Progress, shown: Sequence[Result]) -> list[live.Region]:

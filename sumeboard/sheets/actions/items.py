@@ -69,15 +69,23 @@ def price_new(planned: Sequence[Planned]) -> dict[Identity, Priced]:
 
 
 def run(
-    actor: Actor, batch: Batch, wanted: dict[Identity, Priced], payment: Payment, *, purpose: str = "run"
+    actor: Actor,
+    batch: Batch,
+    wanted: dict[Identity, Priced],
+    payment: Payment,
+    *,
+    purpose: str = "run",
+    retrying: Set[int] = frozenset(),
 ) -> dict[Identity, Item]:
     """Make those of `wanted` that the batch still lacks, all or none, and return all of its items.
 
     `purpose` tells one request from another, so that a key which was used for something else is refused.
+    An item whose latest job is among `retrying` counts as lacking.
     """
     with _paying(actor, batch, payment, purpose) as submission:
         items = _items_of(batch)
-        lacking = {identity: order for identity, order in wanted.items() if _needs_making(items.get(identity))}
+        had = {identity for identity, item in items.items() if not (_needs_making(item) or item.job_id in retrying)}
+        lacking = {identity: order for identity, order in wanted.items() if identity not in had}
         if submission and lacking:
             for digest, take in lacking:
                 items.setdefault((digest, take), Item(batch=batch, fingerprint=digest, take=take))

@@ -14,7 +14,7 @@ function showMoment(clip) {
   const tenths = Math.floor(clip.currentTime * 10);
   const time = `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
   const note = clip.closest(".result").querySelector("[data-moment]");
-  if (note) note.textContent = `Your comment will be marked ${time}.`;
+  if (note) note.textContent = `Commenting at ${time}`;
 }
 
 // A phone may drop the page while its owner looks at another app.

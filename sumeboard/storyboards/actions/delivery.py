@@ -29,7 +29,7 @@ class SignOff:
 
 def sign_offs(panels: Sequence[Panel]) -> list[SignOff]:
     """Every decision on any take, by scene and then by time."""
-    results = [(panel, result) for panel in panels for result in panel.results]
+    results = [(panel, result) for panel in panels for result in panel.history]
     made = Decision.objects.filter(asset__in=[result.asset for _, result in results]).select_related("recorded_by")
     by_asset = defaultdict[int, list[Decision]](list)
     for decision in made:

@@ -3,6 +3,7 @@
 Each is charged once. A press's key finds its first answer again. Anyone else's press finds, under the board's lock,
 that the scenes are already being made. Behind both, a scene's nth still or clip is one item of the board's batch,
 named by the scene and not by its prompt, so scenes that read alike stay apart and an edit pays for nothing twice.
+An order after a failure retries that same item, so the batch's Retry failed cannot pay for the scene as well.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,7 +23,7 @@ from sumeboard.sheets.actions import items
 from sumeboard.storyboards import orders, rules
 from sumeboard.storyboards.actions.boards import editing, find_board
 from sumeboard.storyboards.actions.scenes import find_panel
-from sumeboard.storyboards.models import Kind, Storyboard, Take
+from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel, panels_of
 from sumeboard.web.problems import Conflict, Invalid
 
@@ -113,6 +114,8 @@ def _accept(actor: Actor, board_id: UUID, payment: items.Payment, offered: Offer
     with budgeting.reserving(), editing(actor, board_id) as board:
         if repeat := _repeat(actor, board, wish, payment):
             return repeat
+        # The batch's own page can retry a scene too.
+        Batch.objects.select_for_update().filter(pk=board.batch_id).first()
         lines = _lines(board, wish, offered.model)
         if _asked(lines) != _asked(offered.lines) or shown not in ("", offered.digest):
             raise Conflict(CHANGED, code="changed")
@@ -120,11 +123,14 @@ def _accept(actor: Actor, board_id: UUID, payment: items.Payment, offered: Offer
             board.batch = Batch.objects.create(project=board.project, user=actor.user, name=board.name)
             board.save(update_fields=["batch"])
         wanted = {line.identity: line.priced for line in offered.lines if line.priced}
-        made = items.run(actor, board.batch, wanted, payment, purpose=wish.purpose)
+        failed = {job.pk for line in lines if (job := line.panel.track(wish.kind).in_vain)}
+        made = items.run(actor, board.batch, wanted, payment, purpose=wish.purpose, retrying=failed)
         for line in lines:
             scene, still = line.panel.scene, line.panel.still
             first_frame = still.asset if still and wish.kind == Kind.CLIP else None
-            Take.objects.create(scene=scene, kind=wish.kind, item=made[line.identity], first_frame=first_frame)
+            scene.takes.update_or_create(
+                kind=wish.kind, item=made[line.identity], defaults={"first_frame": first_frame}
+            )
             if wish.edits:
                 scene.save()
         return Created(Submission.objects.get(user=actor.user, key=payment.key), repeated=False)
@@ -155,19 +161,23 @@ def _lines(board: Storyboard, wish: Wish, spec: ModelSpec) -> list[Line]:
     return [
         Line(
             panel,
-            (fingerprint_of([str(panel.scene.uuid), wish.kind]), panel.track(wish.kind).asked + 1),
+            _identity(panel, wish.kind),
             {**wish.settings, **orders.input_for(board, panel, wish.kind, spec)},
         )
         for panel in ([_to_redo(board, wish.scene, wish)] if wish.scene else _lacking(board, wish.kind))
     ]
 
 
+def _identity(panel: Panel, kind: Kind) -> items.Identity:
+    track = panel.track(kind)
+    return fingerprint_of([str(panel.scene.uuid), kind]), track.made if track.in_vain else track.made + 1
+
+
 def _lacking(board: Storyboard, kind: Kind) -> list[Panel]:
-    if panels := [
-        panel for panel in panels_of(board) if (panel.needs_clip if kind == Kind.CLIP else panel.needs_still)
-    ]:
-        return panels
-    raise Conflict(NOTHING_TO_MAKE[kind], code="nothing_to_run")
+    panels = [panel for panel in panels_of(board) if (panel.needs_clip if kind == Kind.CLIP else panel.needs_still)]
+    if not panels:
+        raise Conflict(NOTHING_TO_MAKE[kind], code="nothing_to_run")
+    return panels
 
 
 def _to_redo(board: Storyboard, scene_id: UUID, wish: Wish) -> Panel:

@@ -16,15 +16,15 @@ from sumeboard.library.actions.uploads import store_upload
 from sumeboard.storyboards import rules
 from sumeboard.storyboards.actions.boards import board_to_edit, editing
 from sumeboard.storyboards.models import Choice, Kind, Scene, Storyboard, Take
-from sumeboard.storyboards.panels import Panel, panels_of
+from sumeboard.storyboards.panels import Panel, panels_for
 from sumeboard.web.problems import Invalid, NotFound
 
 STILL = Field("still", "Still", "media", media="image")
 
 
 def find_panel(board: Storyboard, scene_id: UUID) -> Panel:
-    if panel := next((panel for panel in panels_of(board) if panel.scene.uuid == scene_id), None):
-        return panel
+    if found := panels_for(board.scenes.filter(uuid=scene_id)):
+        return found[0]
     raise NotFound("There is no such scene.")
 
 

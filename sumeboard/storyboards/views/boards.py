@@ -5,11 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
@@ -24,9 +22,9 @@ from sumeboard.storyboards.actions import boards
 from sumeboard.storyboards.forms import BoardForm, NewBoardForm
 from sumeboard.storyboards.models import Storyboard
 from sumeboard.storyboards.panels import Tally, panels_by_board
+from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.paging import page_of
-from sumeboard.web.problems import Invalid
-from sumeboard.web.replies import go_to, overlay
+from sumeboard.web.replies import overlay, saved
 
 PAGE_SIZE = 12
 COVERS = 3
@@ -59,10 +57,8 @@ def new(request: HttpRequest) -> HttpResponse:
     handles = request.POST.getlist("references")
     if form.is_valid():
         given: dict[str, Any] = form.cleaned_data | {"references": handles}
-        try:
+        with faults_shown_on(form):
             return redirect(boards.create_board(actor, given["project"], given, shot_lists.read(given["shots"])))
-        except Invalid as invalid:
-            _show(invalid, form)
     current = current_project(actor)
     named = form.cleaned_data.get("project") if form.is_bound else None
     project = project_to_bill(actor, named or (current.pk if current else None))
@@ -77,13 +73,9 @@ def settings(request: HttpRequest, board_id: UUID) -> HttpResponse:
     form = BoardForm(request.POST or None, initial=vars(board))
     handles = request.POST.getlist("references") if form.is_bound else board.references
     if form.is_valid():
-        try:
+        with faults_shown_on(form):
             boards.change_board(actor, board_id, form.cleaned_data | {"references": handles})
-        except Invalid as invalid:
-            _show(invalid, form)
-        else:
-            messages.success(request, "Saved. It applies to what is made from now on.")
-            return redirect(board)
+            return saved(request, "Saved. It applies to what is made from now on.", "storyboard", board_id)
     may_delete = actor.has(boards.role_to_delete(actor, board), board.project_id)
     return _form_page(request, form, handles, project=board.project, board=board, may_delete=may_delete)
 
@@ -92,8 +84,7 @@ def settings(request: HttpRequest, board_id: UUID) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def delete(request: HttpRequest, board_id: UUID) -> HttpResponse:
     if request.method == "POST":
-        messages.success(request, boards.delete_board(Actor.of(request), board_id))
-        return go_to(request, reverse("storyboards"))
+        return saved(request, boards.delete_board(Actor.of(request), board_id), "storyboards")
     board = boards.board_to_edit(Actor.of(request), board_id)
     return overlay(request, "storyboards/delete.html", {"board": board, "back": board.get_absolute_url()})
 
@@ -101,11 +92,6 @@ def delete(request: HttpRequest, board_id: UUID) -> HttpResponse:
 def references_of(actor: Actor, handles: Sequence[str]) -> list[Asset]:
     named = (handle for handle in handles[: boards.MOST_REFERENCES] if HANDLE.fullmatch(handle))
     return [asset for handle in named if (asset := find_referenced(actor, handle))]
-
-
-def _show(invalid: Invalid, form: forms.Form) -> None:
-    for name, fault in invalid.fields.items():
-        form.add_error(name if name in form.fields else None, fault)
 
 
 def _form_page(request: HttpRequest, form: forms.Form, handles: Sequence[str], **more: Any) -> HttpResponse:

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -29,7 +28,7 @@ from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.rules import SCENE_FIELDS
 from sumeboard.web.forms import cleaned
 from sumeboard.web.problems import Conflict, Invalid
-from sumeboard.web.replies import done, go_to
+from sumeboard.web.replies import done, saved
 
 VERBS = {Kind.STILL: "Generate", Kind.CLIP: "Animate"}
 NO_MODEL = "None of the models on offer can do this. An administrator can switch more on."
@@ -44,8 +43,7 @@ def order(request: HttpRequest, board_id: UUID, kind: Kind) -> HttpResponse:
     project_to_bill(actor, board.project_id)
     choice = ModelChoice(board, kind, given.dict())
     if request.POST.get("agreed") and "reprice" not in given:
-        messages.success(request, _said(_pay(request, board, choice.wish()), kind))
-        return go_to(request, board.get_absolute_url())
+        return saved(request, _said(_pay(request, board, choice.wish()), kind), "storyboard", board_id)
 
     context = {"board": board, "kind": kind, "choice": choice, **_offer(actor, board, choice, choice.wish())}
     if offer := context.get("offer"):

@@ -18,16 +18,17 @@ from jobs.models import Workspace
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.views.uploads import sent_files, takes_files
 from sumeboard.review import feedback
+from sumeboard.review.views.faults import faults_in_words
 from sumeboard.shell import shell_regions
 from sumeboard.storyboards import shot_lists
 from sumeboard.storyboards.actions import boards, scenes
+from sumeboard.storyboards.changes import facts_of
 from sumeboard.storyboards.forms import PressForm, SceneForm, ShotsForm
-from sumeboard.storyboards.models import Kind
+from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.views.making import redo_offer
 from sumeboard.web.forms import cleaned
 from sumeboard.web.live import Region, changes
-from sumeboard.web.problems import Invalid, Problem
 from sumeboard.web.replies import done, overlay
 
 
@@ -38,7 +39,7 @@ def page(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
     """A post only asks for a redo's price."""
     actor, given = Actor.of(request), (request.POST or request.GET).dict()
     board = boards.find_board(actor, board_id)
-    panel = scenes.find_panel(board, scene_id)
+    panel, regions = _live(request, board, scene_id)
     may_pay = board.project in actor.billable_projects()
     context = {"board": board, "panel": panel, "redo": redo_offer(actor, panel, given) if may_pay else None}
     if HtmxDetails(request) and may_pay:
@@ -48,7 +49,7 @@ def page(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
         "count": len(neighbours),
         "previous": neighbours.get(-1),
         "next": neighbours.get(1),
-        "regions": {region.name: region for region in _regions(request, panel)},
+        "regions": {region.name: region for region in regions},
         "may_edit": boards.may_edit(actor, board),
         "form": SceneForm(initial=vars(panel.scene) | request.POST.dict()),
         "press": PressForm()["press"],
@@ -59,19 +60,16 @@ def page(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
 @login_required
 @require_GET
 def refresh(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
-    panel = scenes.find_panel(boards.find_board(Actor.of(request), board_id), scene_id)
-    return changes(request, [*shell_regions(request), *_regions(request, panel)], busy=panel.is_busy)
+    panel, regions = _live(request, boards.find_board(Actor.of(request), board_id), scene_id)
+    return changes(request, [*shell_regions(request), *regions], busy=panel.is_busy)
 
 
 @login_required
 @require_POST
 def add(request: HttpRequest, board_id: UUID) -> HttpResponse:
-    try:
-        added = boards.add_scenes(
-            Actor.of(request), board_id, shot_lists.read(cleaned(ShotsForm(request.POST))["shots"])
-        )
-    except Invalid as invalid:
-        raise Problem(" ".join(invalid.fields.values())) from None
+    with faults_in_words():
+        shots = shot_lists.read(cleaned(ShotsForm(request.POST))["shots"])
+        added = boards.add_scenes(Actor.of(request), board_id, shots)
     said = f"Added {len(added)} scene{pluralize(len(added))}."
     return done(request, said, then=reverse("storyboard", args=[board_id]), level="success")
 
@@ -108,9 +106,10 @@ def upload(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse
     return store(request)
 
 
-def _regions(request: HttpRequest, panel: Panel) -> list[Region]:
-    """The scene's own form is in neither, so no refresh touches what is being typed there."""
-    board = panel.scene.board
+def _live(request: HttpRequest, board: Storyboard, scene_id: UUID) -> tuple[Panel, list[Region]]:
+    """The scene's own form is in neither region, so no refresh touches what is being typed there."""
+    facts = facts_of(board.scenes.filter(uuid=scene_id))
+    panel = scenes.find_panel(board, scene_id)
     context = {"board": board, "panel": panel, "may_edit": boards.may_edit(Actor.of(request), board)}
     loaded = feedback.load(Actor.of(request), [result.asset for result in panel.results])
     said = [(result, loaded[result.asset.pk]) for result in reversed(panel.results)]
@@ -124,7 +123,7 @@ def _regions(request: HttpRequest, panel: Panel) -> list[Region]:
     def remarks() -> str:
         return render_to_string("storyboards/scene/feedback.html", context | {"said": said}, request)
 
-    return [
-        Region.of_one("stage", panel.facts, stage),
-        Region.of_one("said", [panel.facts, [one.version for _, one in said]], remarks),
+    return panel, [
+        Region.of_one("stage", facts, stage),
+        Region.of_one("said", [facts, [one.version for _, one in said]], remarks),
     ]
