@@ -175,3 +175,16 @@ def test_the_theme_is_remembered_and_a_phone_needs_no_sideways_scrolling(open_pa
         page.goto(path)
         expect(page.locator("html")).to_have_css("color-scheme", "dark")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_page_whose_scripts_arrive_slowly_still_refreshes(page):
+    held = []
+    page.clock.install()
+    page.route("**/js/once*.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    until(lambda: page.evaluate("!!window.Idiomorph") and held, "the first scripts to run")
+    page.evaluate("import(document.querySelector('script[src*=\"/live.\"]').src).then(() => true)")
+    page.clock.run_for(5000)
+
+    with page.expect_request("**/refresh/board/*"):
+        held[0].continue_()
