@@ -9,13 +9,16 @@ from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from jobs import alerts, upstream, wording
+from jobs.actions.imports import uuid_in
 from jobs.engine import settle
 from jobs.engine.calls import CALL_SECONDS, in_seconds
+from jobs.engine.outcomes import adopt
 from jobs.engine.send import SEND_SECONDS
-from jobs.models import Job, JobEvent, Status, Workspace
+from jobs.models import Job, JobEvent, LostJob, Status, Workspace
+from jobs.models.jobs import JobQuerySet
+from jobs.sume import RemoteJob, SumeError
 from jobs.wording import RESTORED
 from sumeboard.accounts import audit
-from sumeboard.web.problems import Unavailable
 
 WHY_HELD = "This site was restored from a backup, and the original may have sent this job since."
 
@@ -45,9 +48,10 @@ def hold_everything(as_of: datetime, identity: str) -> int:
         may_resend=False,
         due_at=timezone.now(),
     )
-    JobEvent.objects.bulk_create(
-        JobEvent(job_id=pk, status=Status.HELD, message=f"Held: {WHY_HELD}") for pk in jobs.values_list("pk", flat=True)
-    )
+    held = list(jobs.only("uuid", "status", "error_code"))
+    JobEvent.objects.bulk_create(JobEvent(job=job, status=Status.HELD, message=f"Held: {WHY_HELD}") for job in held)
+    for job in held:
+        job.log_status()
     what = f"Restored the site as it was on {wording.moment(as_of)}. Paused sending, and held {count:,} job(s)."
     audit.record(None, audit.Topic.PAUSES, what)
     alerts.site_was_restored(as_of, held=jobs)
@@ -69,15 +73,24 @@ def collect(jobs: Sequence[Job]) -> settle.Search:
     return search
 
 
-def collect_repeats(as_of: datetime) -> None:
-    """A request that was repeated since the restore has made a job with the id, and so the key, of the lost one."""
-    if not (jobs := list(Job.objects.unsent().defer("input", "body", "prompt"))):
-        return
-    for job in jobs:
-        job.unsettled_since = as_of  # Never saved. It tells the search how far back to go.
-    search = collect(jobs)
-    if not (search.complete or search.refused or len(search.found) == len(jobs)):
-        raise Unavailable(
-            "Sume's job list could not be read, and a waiting job may repeat one that the original sent. "
-            "Try again, or cancel the waiting jobs."
-        )
+def note_lost_jobs(as_of: datetime) -> bool:
+    """Note what Sume has been given since the backup, if its list may be read. False if it is worth another try."""
+    try:
+        for page in settle.paid_since(as_of, upstream.sume()):
+            lost = [LostJob(uuid=uuid, sume_job_id=remote.id) for remote in page if (uuid := uuid_in(remote.key))]
+            LostJob.objects.bulk_create(lost, ignore_conflicts=True)
+    except settle.ListRefused:
+        pass
+    except SumeError:
+        return False
+    return True
+
+
+def follow_lost(jobs: JobQuerySet) -> None:
+    """A repeated request makes a job with the lost one's id. That job follows what was paid for, and is never sent."""
+    repeats = jobs.filter(uuid__in=LostJob.objects.values("uuid"), sume_job_id=None)
+    for job in repeats.order_by("pk"):
+        with job.locked():
+            lost = LostJob.objects.get(uuid=job.uuid)
+            if not Job.objects.filter(sume_job_id=lost.sume_job_id).exists():
+                adopt(job, RemoteJob(lost.sume_job_id), "Sume has had this job since before the site was restored.")

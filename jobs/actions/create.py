@@ -12,7 +12,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from jobs import budgeting, money, prices, references
+from jobs import budgeting, money, prices, references, restores
 from jobs.actions.access import find_job, project_to_bill
 from jobs.actions.quote import Order, Priced, quote, total_micros
 from jobs.actions.references import keep_from_purge, require_in_project
@@ -204,5 +204,6 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
     LedgerEntry.objects.post(jobs)
     for job in jobs:
         job.log_status()
+    restores.follow_lost(Job.objects.filter(submission=submission))
     leases.summon_on_commit(Queue.JOBS)
     return jobs

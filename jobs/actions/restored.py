@@ -40,7 +40,7 @@ def send_held(actor: Actor, *, accept_charge: bool, even_if_unknown: bool = Fals
     """Collect those that Sume has, resume sending, and send the rest under their own keys."""
     rest = _look_up(actor, accept_charge, even_if_unknown)
     if Workspace.load().paused_at:
-        resume_sending(actor)
+        resume_sending(actor, even_if_unknown=even_if_unknown)
 
     def send(job: Job) -> None:
         if job.canceling:

@@ -19,7 +19,7 @@ from jobs.sume.errors import EMPTY_BALANCE
 from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Role
-from sumeboard.web.problems import Conflict, Forbidden
+from sumeboard.web.problems import Conflict, Forbidden, Unavailable
 
 WHO_MAY_RESUME = "an administrator or a project manager"
 
@@ -28,14 +28,19 @@ def may_resume(actor: Actor) -> bool:
     return actor.projects(Role.MANAGER).exists()
 
 
-def resume_sending(actor: Actor) -> str:
+def resume_sending(actor: Actor, *, even_if_unknown: bool = False) -> str:
     """Continue every held job but those that need consent: to a higher price, or to a possible second charge."""
     if not may_resume(actor):
         raise Forbidden(f"Only {WHO_MAY_RESUME} may resume sending.")
     _check_account()
-    if as_of := restores.restored_to(Workspace.load()):
-        restores.collect_repeats(as_of)
+    as_of = restores.restored_to(Workspace.load())
+    if as_of and not restores.note_lost_jobs(as_of) and not even_if_unknown:
+        raise Unavailable(
+            "Sume's job list could not be read, and new work may repeat what the original sent. Try again."
+        )
     with transaction.atomic():
+        if as_of:
+            restores.follow_lost(Job.objects.all())
         if Workspace.row().exclude(paused_at=None).update(paused_at=None, pause_code=""):
             audit.record(actor, audit.Topic.PAUSES, "Resumed sending.")
         Job.objects.filter(status=Status.WAITING).touch(quoted_at=None)

@@ -1,7 +1,7 @@
 """Finds out what became of a send with no known outcome, by looking for its job in Sume's list."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -24,6 +24,10 @@ CANCEL_GRACE = timedelta(seconds=90)
 LOOK_AGAIN_SECONDS = 15
 HELD_LOOK_SECONDS = 600
 LOOK_AFTER_ENDING = timedelta(days=1)
+
+
+class ListRefused(Exception):
+    """This API key may not read Sume's list, or the list shows no keys."""
 
 
 @dataclass
@@ -101,31 +105,43 @@ class LookUp(Call[Search]):
 
 
 def search(jobs: Sequence[Job], sume: Sume) -> Search:
-    """Page back to before the first send. A failed job may be a refusal's dead record, so it counts as nothing."""
-    wanted = {str(job.uuid): job.pk for job in jobs}
-    horizon: datetime = min(job.unsettled_since or job.created_at for job in jobs) - CLOCK_DIFFERENCE
-    result, cursor = Search(), ""
-    while len(result.found) < len(wanted):
+    """Page back to before the first send."""
+    wanted, result = {str(job.uuid): job.pk for job in jobs}, Search()
+    try:
+        for page in paid_since(min(job.unsettled_since or job.created_at for job in jobs), sume):
+            for remote in page:
+                if (pk := wanted.get(remote.key.partition(":")[0])) is None:
+                    continue
+                if remote.state is None:
+                    result.unclear.add(pk)
+                else:
+                    result.found.setdefault(pk, remote)
+            if len(result.found) == len(wanted):
+                return result
+        result.complete = True
+    except ListRefused:
+        result.refused = True
+    except SumeError:
+        pass
+    return result
+
+
+def paid_since(moment: datetime, sume: Sume) -> Iterator[list[RemoteJob]]:
+    """Sume's list, a page at a time. A failed job may be a refusal's dead record, so it counts as nothing."""
+    cursor = ""
+    while True:
         try:
             page = sume.jobs(after=cursor)
-        except SumeError as error:
-            result.refused = isinstance(error, Refused) and error.forbids_route
-            break
+        except Refused as error:
+            if error.forbids_route:
+                raise ListRefused from error
+            raise
         if not page.shows_keys:
-            result.refused = True
-            break
-        for remote in page.jobs:
-            if (pk := wanted.get(remote.key.partition(":")[0])) is None:
-                continue
-            if remote.state is None:
-                result.unclear.add(pk)
-            elif remote.state is not State.FAILED:
-                result.found.setdefault(pk, remote)
+            raise ListRefused
+        yield [remote for remote in page.jobs if remote.state is not State.FAILED]
         oldest = page.jobs[-1].created_at if page.jobs else None
-        if not (cursor := page.next_cursor) or (oldest and oldest < horizon):
-            result.complete = True
-            break
-    return result
+        if not (cursor := page.next_cursor) or (oldest and oldest < moment - CLOCK_DIFFERENCE):
+            return
 
 
 def record_search(job: Job, outcome: Search) -> None:

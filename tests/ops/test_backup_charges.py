@@ -218,17 +218,61 @@ def test_a_request_repeated_during_the_pause_gets_the_lost_job(lost, creator, ma
     assert (repeat.uuid, repeat.sume_job_id, repeat.status) == (original.uuid, charge.id, Status.COMPLETED)
 
 
-def test_a_request_repeated_after_the_pause_has_the_lost_job_s_key(lost, creator, manager, engine, sandbox):
-    sandbox.switches.remembers_keys = True
+def test_a_request_repeated_after_the_pause_gets_the_lost_jobs_and_sends_only_the_rest(
+    lost, creator, manager, engine, sandbox
+):
+    with lost():
+        send(order(creator, "nightly-7", 3)[1], sandbox)
+    resume_sending(manager)
+    engine.clock.shift(DAY)
+
+    jobs = order(creator, "nightly-7", 3)
+    engine.finish(*jobs)
+
+    assert sorted(charge.prompt for charge in sandbox.charges()) == ["kite 0", "kite 1", "kite 2"]
+    assert {(job.status, job.outputs[0].archived) for job in jobs} == {(Status.COMPLETED, True)}
+    assert_books_agree(sandbox)
+
+
+def test_a_repeat_that_is_canceled_during_the_pause_keeps_what_was_paid_for(lost, creator, manager, engine, sandbox):
     with lost():
         order(creator, "nightly-7")
         engine.finish()
-    resume_sending(manager)
-
     [repeat] = order(creator, "nightly-7")
+    cancel(creator, repeat.uuid)
+
+    resume_sending(manager)
     engine.finish()
 
-    assert_paid_once_and_collected(repeat, sandbox)
+    assert len(sandbox.charges()) == 1
+    assert [output.archived for output in Job.objects.get().outputs] == [True]
+    assert_books_agree(sandbox)
+
+
+@pytest.mark.parametrize("fault", ["refused", "broken"])
+def test_a_list_that_cannot_be_read_does_not_keep_the_site_paused(lost, make_job, manager, engine, sandbox, fault):
+    job = make_job()
+    with lost():
+        pass
+    engine.clock.shift(61)
+    if fault == "refused":
+        sandbox.switches.list_allowed = False
+        resume_sending(manager)
+    else:
+        sandbox.inject("list", "html", times=100)
+
+    restored.send_held(manager, accept_charge=True, even_if_unknown=True)
+    engine.finish()
+
+    assert_paid_once_and_collected(job, sandbox)
+
+
+def test_each_job_that_is_held_gets_its_line_in_the_log(lost, make_job, caplog, django_capture_on_commit_callbacks):
+    job = make_job()
+    with django_capture_on_commit_callbacks(execute=True), lost():
+        pass
+
+    assert f"job={job} status=held code=restored" in caplog.messages
 
 
 def test_restoring_a_copy_that_is_still_paused_keeps_the_earlier_time(lost, engine):
