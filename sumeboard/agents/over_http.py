@@ -38,16 +38,13 @@ class Exchange:
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         body = await Request(scope, receive).body()
 
-        async def replay() -> Message:
-            return {"type": "http.request", "body": body}
-
         # The SDK's app lasts for this request alone, so it needs no lifespan from the web server.
         security = TransportSecuritySettings(validate_host=False, allowed_origins=[self.site_url])
         app = server.streamable_http_app(stateless_http=True, json_response=True, transport_security=security)
         with hang_up_of(receive) as left, self._cancelable(body, left) as hang_up:
             callers.current.set(callers.Caller(self.actor, self.site_url, hang_up))
             async with app.router.lifespan_context(app):
-                await app(scope, replay, send)
+                await app(scope, _replaying(body, left), send)
 
     @contextmanager
     def _cancelable(self, body: bytes, left: HangUp) -> Iterator[HangUp]:
@@ -70,3 +67,16 @@ class Exchange:
         # Agents that share a token may use the same id. Their waits are then left to run out.
         if len(meant) == 1:
             meant[0].cancel()
+
+
+def _replaying(body: bytes, left: HangUp) -> Receive:
+    """The body once, and then nothing until the caller has left."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Message:
+        if unread:
+            return unread.pop()
+        await asyncio.wait([left])
+        return {"type": "http.disconnect"}
+
+    return receive

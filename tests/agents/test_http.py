@@ -7,6 +7,7 @@ import sys
 
 import httpx
 import pytest
+from mcp import MCPError
 
 from sumeboard.accounts import rate_limit
 from sumeboard.accounts.actions.tokens import revoke_token
@@ -71,6 +72,16 @@ def test_a_wait_is_let_go_when_its_caller_disconnects(agent, make_job, client):
     headers = [(b"content-type", b"application/json"), (b"accept", b"application/json")]
     asyncio.run(exchange({"type": "http", "method": "POST", "path": "/mcp", "headers": headers}, receive, send))
     assert b"wait_canceled" in b"".join(sent)
+
+
+def test_a_client_that_asks_to_subscribe_is_refused_and_holds_nobody_up(agent):
+    async def subscribe():
+        async with agent.client.listen(tools_list_changed=True):
+            pass
+
+    with pytest.raises(MCPError):
+        agent.portal.call(subscribe)
+    assert agent.call("jobs_search")["jobs"] == []
 
 
 @pytest.mark.parametrize("end", ["time", "revoked", "left", "altered"])
