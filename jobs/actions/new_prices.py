@@ -22,8 +22,9 @@ class Rise:
 
 
 def held_for_price(actor: Actor) -> JobQuerySet:
-    """Those that the actor may consent for."""
-    return Job.objects.held_for_price().controlled_by(actor)
+    """Those that the actor may consent for. A capped token answers only for the jobs that count against its cap."""
+    jobs = Job.objects.held_for_price().controlled_by(actor)
+    return jobs.filter(token=actor.token) if actor.token and actor.token.budgets.exists() else jobs
 
 
 def rise(actor: Actor) -> Rise | None:

@@ -18,11 +18,12 @@ SITE_WIDE = Q(project=None, user=None, token=None)
 
 
 def people_working_only_for(actor: Actor) -> models.QuerySet[User]:
-    """A person's cap holds in every project, so it is a manager's business only if they manage all of that person's."""
+    """Whose caps are the actor's business. A cap holds in every project, and shows what was spent in them all."""
     managed = actor.projects(Role.MANAGER)
-    elsewhere = Membership.objects.exclude(project__in=managed).values("user")
+    others = Project.objects.exclude(pk__in=managed)
     people = User.objects.filter(pk__in=Membership.objects.filter(project__in=managed).values("user"))
-    return people.exclude(Q(pk__in=elsewhere) | Q(pk=actor.user.pk) | Q(is_superuser=True))
+    elsewhere = Q(memberships__project__in=others) | Q(jobs__project__in=others)
+    return people.exclude(elsewhere | Q(pk=actor.user.pk) | Q(is_superuser=True))
 
 
 class BudgetQuerySet(models.QuerySet["Budget"]):

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from django.db import models
@@ -58,9 +59,14 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
             some = jobs[start : start + JOBS_PER_QUERY]
             booked: dict[int, Counter[tuple[int, bool]]] = defaultdict(Counter)
             earlier = LedgerEntry.objects.filter(job__in=[job.pk for job in some])
-            for job_id, project_id, kind, micros in earlier.values_list("job", "project", "kind", "micros"):
+            # A job keeps its first entry's day, or after a change of time zone its entries would not cancel out.
+            days = {job.pk: timezone.localdate(job.created_at, timezone.get_default_timezone()) for job in some}
+            for job_id, project_id, kind, micros, day in earlier.values_list("job", "project", "kind", "micros", "day"):
+                days[job_id] = day
                 booked[job_id][project_id, kind in SPENDING] += micros
-            self.bulk_create(entry for job in some for entry in _differences(job, booked[job.pk], reason, by))
+            self.bulk_create(
+                entry for job in some for entry in _differences(job, days[job.pk], booked[job.pk], reason, by)
+            )
 
     def update(self, **changes: Any) -> NoReturn:
         raise AppendOnly
@@ -107,7 +113,9 @@ class LedgerEntry(models.Model):
         raise AppendOnly
 
 
-def _differences(job: Job, booked: Counter[tuple[int, bool]], reason: str, by: User | None) -> Iterator[LedgerEntry]:
+def _differences(
+    job: Job, day: date, booked: Counter[tuple[int, bool]], reason: str, by: User | None
+) -> Iterator[LedgerEntry]:
     """`booked` has the job's totals so far, by project and by whether they were spent or only reserved."""
     is_costed = job.cost_micros is not None
     wanted = Counter({(job.project_id, is_costed): job.reserved_micros if job.cost_micros is None else job.cost_micros})
@@ -123,7 +131,7 @@ def _differences(job: Job, booked: Counter[tuple[int, bool]], reason: str, by: U
             job_id=job.pk,
             kind=kind,
             micros=micros,
-            day=timezone.localdate(job.created_at, timezone.get_default_timezone()),
+            day=day,
             project_id=project_id,
             user_id=job.user_id,
             token_id=job.token_id,

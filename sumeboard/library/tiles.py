@@ -27,6 +27,10 @@ class Glance(NamedTuple):
         return f"{self.verdict}-{bool(self.file):d}{bool(self.thumbnail):d}"
 
 
+def title_of(asset: Asset) -> str:
+    return (asset.job.prompt or asset.job.model.name) if asset.job else asset.name
+
+
 def glance_at(assets: AssetQuerySet) -> list[Glance]:
     return [Glance(*row) for row in assets.values_list("pk", "verdict", "file", "thumbnail")]
 

@@ -1,7 +1,6 @@
 """What every page needs and no view should have to remember."""
 
 from collections.abc import Callable
-from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -11,6 +10,7 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from sumeboard.web.links import if_ours
 from sumeboard.web.problems import Problem
 
 CONTENT_SECURITY_POLICY = "; ".join(
@@ -25,6 +25,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "frame-ancestors 'none'",
     ]
 )
+HEADINGS = {403: "Not allowed", 404: "Not found"}
 
 
 class PageMiddleware:
@@ -48,5 +49,6 @@ class PageMiddleware:
         if HtmxDetails(request):
             # The page's script shows this as a toast, and swaps nothing.
             return HttpResponse(exception.message, status=exception.status, content_type="text/plain; charset=utf-8")
-        context = {"heading": HTTPStatus(exception.status).phrase.capitalize(), "problem": exception}
+        back = if_ours(request, request.headers.get("Referer", ""), otherwise="")
+        context = {"heading": HEADINGS.get(exception.status, "That did not work"), "problem": exception, "back": back}
         return render(request, "web/problem.html", context, status=exception.status)

@@ -2,13 +2,14 @@ from datetime import UTC, datetime
 
 import pytest
 
+from jobs.actions.budgets import may_set, standings
 from jobs.actions.cancel import cancel
 from jobs.actions.create import create_jobs
 from jobs.budgeting import OverBudget
 from jobs.models import Job, LedgerEntry
-from sumeboard.accounts.actions.projects import remove_member
+from sumeboard.accounts.actions.projects import remove_member, set_member
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.models import Membership, Notice, Project
+from sumeboard.accounts.models import Membership, Notice, Project, Role
 from sumeboard.web.problems import Conflict, Forbidden
 from tests.spend.money import FIFTH_OF_A_CENT, THIRTY_CENTS, THREE_CENTS, finance, limit, micros, order, with_token
 
@@ -175,3 +176,13 @@ def test_a_manager_who_leaves_a_project_no_longer_reads_of_its_budget(creator, m
     assert [Notice.objects.visible_to(reader).count() for reader in (manager, accountant)] == [1, 1]
     remove_member(manager, project, manager.user)
     assert [Notice.objects.visible_to(reader).count() for reader in (manager, accountant)] == [0, 1]
+
+
+def test_a_cap_does_not_show_a_manager_what_was_spent_in_another_project(creator, manager, administrator):
+    cap, pitch = limit(administrator, "5", user=creator.user), Project.objects.create(name="Pitch")
+    assert may_set(manager, cap)
+    set_member(administrator, pitch, creator.user, Role.CREATOR)
+    order(creator, project=pitch)
+    remove_member(administrator, pitch, creator.user)
+    assert standings(manager, [cap]) == []
+    assert not may_set(manager, cap)

@@ -186,3 +186,11 @@ def test_more_jobs_take_no_more_queries(books, administrator, creator, manager):
 def test_a_bad_question_gets_a_clear_refusal(query, administrator):
     assert signed_in(administrator).get("/spend/", query).status_code == 422
     assert Api(administrator).get("/spend", query).json()["error"]["fields"]
+
+
+@pytest.mark.parametrize(("came_from", "way_out"), [("/spend/", "Go back"), ("https://example.com/", "Go to Create")])
+def test_a_backward_range_is_explained_with_a_way_back(administrator, came_from, way_out):
+    backward = {"start": "2027-01-05", "end": "2027-01-01"}
+    page = signed_in(administrator).get("/spend/", backward, headers={"Referer": came_from})
+    assert "The range ends before it starts." in page.text
+    assert way_out in page.text

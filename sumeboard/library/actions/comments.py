@@ -3,6 +3,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
+from django.utils.text import Truncator
 
 from jobs.actions.validate import UNSTORABLE
 from jobs.models import Asset
@@ -12,7 +13,10 @@ from sumeboard.accounts.models import Notice, Role, User
 from sumeboard.library.actions.items import find_item
 from sumeboard.library.models import Comment
 from sumeboard.library.models.comments import MAX_LENGTH, MAX_PER_ASSET, CommentQuerySet
+from sumeboard.library.tiles import title_of
 from sumeboard.web.problems import Conflict, Forbidden, Invalid, NotFound
+
+LONGEST_TITLE = 60
 
 
 def comments_on(actor: Actor, asset: Asset) -> CommentQuerySet:
@@ -36,7 +40,7 @@ def add_comment(actor: Actor, asset_id: UUID, text: str) -> Comment:
         inbox.notify(
             _followers(asset).exclude(pk=actor.user.pk),
             key=comment.notice_key,
-            title=f"{actor.user} commented on {asset.download_name}",
+            title=f"{actor.user} commented on “{Truncator(title_of(asset)).chars(LONGEST_TITLE)}”",
             body=text,
             path=f"{reverse('item', args=[asset.uuid])}#comments",
             project_id=asset.project_id,

@@ -49,6 +49,8 @@ function reprice(delay) {
 function edited({ target }) {
   byId("question")?.remove();
   if (target === prompt || target.type === "file") return;
+  // A refusal, such as a budget's, was about the settings as they were.
+  byId("composer-errors").replaceChildren();
   if (target !== style) price.ariaBusy = "true";
   // An answer already on its way is about the form as it was.
   htmx.trigger(price, "htmx:abort");
@@ -82,7 +84,7 @@ form.addEventListener("reference-length", ({ detail: { seconds, name } }) => {
 
 form.addEventListener("htmx:beforeSend", ({ target }) => {
   if (target !== form) return;
-  for (const error of form.querySelectorAll(".errorlist, .notice.error")) error.remove();
+  for (const error of form.querySelectorAll(".errorlist, .notice.error, .references-faults > *")) error.remove();
   for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
 });
 form.addEventListener("done", () => byId("question")?.remove());

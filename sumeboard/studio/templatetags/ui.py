@@ -15,6 +15,12 @@ register = template.Library()
 register.filter("dollars", money.as_text)
 
 
+@register.filter
+def rate(micros: int) -> str:
+    """A list price such as $0.133333 a second, to the hundredth of a cent."""
+    return money.as_text(round(micros, -2) or micros)
+
+
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)

@@ -7,6 +7,7 @@ from jobs.models import Budget, Job, LedgerEntry
 from jobs.money import CENT
 from sumeboard.accounts.models import AuditEntry, Notice
 from sumeboard.web.problems import Conflict
+from tests.spend.money import with_token
 
 
 @pytest.fixture
@@ -46,6 +47,14 @@ def test_consent_does_not_pass_a_budget(held, creator, administrator):
     set_budget(administrator, Budget(micros=3 * held[0].reserved_micros))
     with pytest.raises(Conflict, match="budget"):
         accept_new_prices(creator)
+    assert Job.objects.held_for_price().count() == 2
+
+
+def test_a_capped_token_cannot_agree_to_more_for_jobs_outside_its_cap(held, creator):
+    script = with_token(creator)
+    set_budget(creator, Budget(token=script.token, micros=0))
+    with pytest.raises(Conflict, match="No job of yours"):
+        accept_new_prices(script)
     assert Job.objects.held_for_price().count() == 2
 
 

@@ -112,3 +112,11 @@ def test_a_comment_deleted_after_a_move_leaves_the_inboxes(paid_job, creator, ma
     move_jobs(manager, [job.uuid], other.pk, "Wrong project")
     delete_comment(manager, comment.pk)
     assert not Notice.objects.filter(body="Said in haste").exists()
+
+
+def test_a_move_after_a_change_of_time_zone_cancels_the_charge_on_its_own_day(paid_job, manager, other, settings):
+    settings.TIME_ZONE = "Pacific/Kiritimati"
+    job = paid_job()
+    settings.TIME_ZONE = "Pacific/Pago_Pago"
+    move_jobs(manager, [job.uuid], other.pk, "Wrong project")
+    assert len(set(job.entries.values_list("day"))) == 1
