@@ -18,7 +18,7 @@ from django.db import close_old_connections
 from django.urls import get_resolver
 from django_q.cluster import Cluster
 from django_q.conf import Conf
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from jobs import upstream
 from jobs.actions import wait
@@ -73,7 +73,7 @@ class _WebServer(uvicorn.Server):
 def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline) -> None:
     # No access log: links carry tokens.
     config = uvicorn.Config(
-        application,
+        pulsing(application, lifeline),
         lifespan="off",
         ws="none",
         log_config=None,
@@ -86,6 +86,26 @@ def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline
     server = _WebServer(config)
     lifeline.when_cut(lambda: server.handle_exit(signal.SIGTERM, None))
     server.run([listener])
+
+
+def pulsing(application: ASGIApp, lifeline: Lifeline) -> ASGIApp:
+    """On a busy server the probe waits its turn, so any body that is read or answer that is begun counts too."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        async def received() -> Message:
+            message = await receive()
+            if message["type"] == "http.request":
+                lifeline.pulse()
+            return message
+
+        async def sent(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                lifeline.pulse()
+            await send(message)
+
+        await application(scope, received, sent)
+
+    return app
 
 
 def _serve_sandbox(lifeline: Lifeline) -> None:

@@ -1,15 +1,19 @@
 import os
 import signal
 import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
 import pytest
 
+from sumeboard.asgi import THREADS
 from tests.ops.helpers import api, charges, children_of, generate, members_of, refusal, wait_for_delivery
+from tests.ops.impatient_settings import WORKER_PATIENCE_SECONDS
 from tests.site import free_port, until
 
-ROOT = Path(__file__).parents[2]
+IMPATIENT = {"DJANGO_SETTINGS_MODULE": "tests.ops.impatient_settings", "PYTHONPATH": str(Path(__file__).parents[2])}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL], ids=lambda stop: stop.name)
@@ -42,7 +46,7 @@ def test_killed_children_are_replaced_and_their_job_is_charged_once(site, token)
 
 
 def test_wedged_clusters_and_frozen_servers_are_replaced(site, token):
-    site.env |= {"DJANGO_SETTINGS_MODULE": "tests.ops.impatient_settings", "PYTHONPATH": str(ROOT)}
+    site.env |= IMPATIENT
     site.start()
     groups = children_of(site.process.pid)
 
@@ -59,6 +63,24 @@ def test_wedged_clusters_and_frozen_servers_are_replaced(site, token):
     with api(site, token) as client:
         wait_for_delivery(client, [generate(client, "after the thaw")])
     assert site.output().count("no sign of life") >= 4
+
+
+def test_a_web_server_whose_threads_are_all_at_work_is_left_alone(site, token):
+    site.env |= IMPATIENT
+    site.start("--only", "web")
+    long_enough = time.monotonic() + 1.5 * WORKER_PATIENCE_SECONDS
+
+    def slowly():
+        while time.monotonic() < long_enough:
+            yield b" "
+            time.sleep(0.2)
+        yield b"{}"
+
+    with api(site, token) as client, ThreadPoolExecutor(THREADS) as senders:
+        answers = list(senders.map(lambda _: client.post("/quotes", content=slowly()), range(THREADS)))
+
+    assert {answer.status_code for answer in answers} == {422}
+    assert "web server" not in site.output()
 
 
 def test_a_busy_port_gets_one_line(site):
