@@ -35,9 +35,7 @@ def resume_sending(actor: Actor, *, even_if_unknown: bool = False) -> str:
     _check_account()
     as_of = restores.restored_to(Workspace.load())
     if as_of and not restores.note_lost_jobs(as_of) and not even_if_unknown:
-        raise Unavailable(
-            "Sume's job list could not be read, and new work may repeat what the original sent. Try again."
-        )
+        raise Unavailable("Sume's list could not be read, and new work may repeat what the original sent. Try again.")
     with transaction.atomic():
         if as_of:
             restores.follow_lost(Job.objects.all())

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from jobs.actions import wait
 from sumeboard import data_folder
+from sumeboard.accounts import bearers
 from sumeboard.agents import callers
 from sumeboard.agents.server import Server
 
@@ -22,7 +23,7 @@ class StdioServer(Server):
         """For each call, because the process outlives changes to its token and to the site's address."""
 
         def admit() -> callers.Caller:
-            actor = callers.admit(self.secret, advice="This token has been revoked, or has expired.")
+            actor = bearers.admit(self.secret, advice="This token has been revoked, or has expired.")
             return callers.Caller(actor, settings.PUBLIC_URL or data_folder.site_url(settings.DATA_DIR))
 
         return await wait.in_database_thread(admit)

@@ -11,9 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
+from sumeboard.accounts import bearers
 from sumeboard.agents import callers, refusals
 from sumeboard.agents.tools import following, generating, models
-from sumeboard.web.problems import Forbidden, Invalid, Problem
+from sumeboard.web.problems import Fault, Invalid, Problem
 
 logger = logging.getLogger(__name__)
 
@@ -39,11 +40,6 @@ TOOLS: list[tuple[Any, str, ToolAnnotations]] = [
     (following.jobs_cancel, "Cancel a job (free)", IRREVERSIBLE),
     (following.jobs_search, "Search jobs (free)", READS),
 ]
-
-
-class Fault(Problem):
-    status = 500
-    code = "internal_error"
 
 
 class Server(MCPServer[None]):
@@ -83,8 +79,8 @@ class Server(MCPServer[None]):
         tool = next((tool for tool in await self.list_tools() if tool.name == name), None)
         if tool is None:
             raise Invalid({"name": f"The tools are {', '.join(self._listed)}."})
-        if callers.current.get().actor.read_only and not (tool.annotations and tool.annotations.read_only_hint):
-            raise Forbidden("This token may only read.", code="read_only_token")
+        if not (tool.annotations and tool.annotations.read_only_hint):
+            bearers.require_writer(callers.current.get().actor)
         # The SDK would ignore them, and a misspelt `max_usd` must not be ignored.
         taken = tool.input_schema["properties"]
         if unknown := [given for given in arguments if given not in taken][:MOST_FAULTS]:
@@ -101,4 +97,4 @@ def _problem_in(exception: BaseException, tool: str) -> Problem:
             faults = invalid.errors()[:MOST_FAULTS]
             return Invalid({".".join(map(str, one["loc"]))[:LONGEST_SHOWN_NAME]: f"{one['msg']}." for one in faults})
     logger.error("The tool %s failed.", tool, exc_info=exception)
-    return Fault("Sumeboard failed. It is safe to make the same call again, with the same key.")
+    return Fault()

@@ -1,11 +1,9 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from sumeboard.accounts.actions.tokens import authenticate_token
+from sumeboard.accounts import bearers
 from sumeboard.accounts.actor import Actor
-from sumeboard.accounts.rate_limit import count_request
 from sumeboard.api.reading import measure_body
-from sumeboard.web.problems import Forbidden
 
 READING_METHODS = {"GET", "HEAD"}
 # Operations that change nothing, and are POSTs only because they take a body.
@@ -21,13 +19,10 @@ class ApiRequest(HttpRequest):
 class BearerToken(HttpBearer):
     openapi_description = "A token from the Tokens page, or from `sumeboard token USERNAME`."
 
-    def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
-        actor = authenticate_token(token)
-        if not (actor and actor.token):
-            return None
-        count_request(actor.token)
-        if actor.read_only and not _only_reads(request):
-            raise Forbidden("This token may only read.", code="read_only_token")
+    def authenticate(self, request: HttpRequest, token: str) -> Actor:
+        actor = bearers.admit(token)
+        if not _only_reads(request):
+            bearers.require_writer(actor)
         # Here, so that nobody without a token has a body read.
         measure_body(request)
         return actor

@@ -1,7 +1,7 @@
 """Every refusal, whoever makes it, has one shape: `{"error": {"code", "message", "fields"?}}`."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -14,8 +14,8 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
 from jobs.actions.validate import UNSTORABLE
-from sumeboard.accounts.rate_limit import RateLimited
-from sumeboard.web.problems import Invalid, Problem
+from sumeboard.accounts import bearers
+from sumeboard.web.problems import Fault, Invalid, NotFound, Problem
 
 logger = logging.getLogger(__name__)
 
@@ -50,38 +50,46 @@ MEANINGS = {
 REFUSALS: dict[object, type[BaseModel]] = {frozenset(MEANINGS): Refusal}
 
 
-def refuse(status: int, code: str, message: str, fields: Mapping[str, str] | None = None) -> HttpResponse:
-    error: dict[str, object] = {"code": code, "message": message}
-    return JsonResponse({"error": error | ({"fields": fields} if fields else {})}, status=status)
+class WrongMethod(Problem):
+    status = 405
+    code = "method_not_allowed"
+
+
+class BodyTooLarge(Problem):
+    status = 413
+    code = "body_too_large"
+
+
+def refuse(problem: Problem) -> HttpResponse:
+    error = Error(code=problem.code, message=problem.message, fields=problem.fields).model_dump(exclude_defaults=True)
+    return JsonResponse({"error": error}, status=problem.status, headers=bearers.headers_of(problem))
 
 
 def present(request: HttpRequest, exception: object) -> HttpResponse:
     """The answer to any exception that an operation raised."""
+    if not (problem := _problem_in(exception)):
+        logger.exception("%s %s failed", request.method, request.path)
+    return refuse(problem or Fault())
+
+
+def _problem_in(exception: object) -> Problem | None:
     match exception:
-        case RateLimited():
-            response = refuse(exception.status, exception.code, exception.message)
-            response["Retry-After"] = exception.retry_after
-            return response
         case Problem():
-            return refuse(exception.status, exception.code, exception.message, exception.fields)
+            return exception
         case ValidationError():
-            faults = {_field_at(error["loc"]): f"{error['msg']}." for error in exception.errors[:MAX_FAULTS]}
-            return present(request, Invalid(faults))
+            return Invalid({_field_at(error["loc"]): f"{error['msg']}." for error in exception.errors[:MAX_FAULTS]})
         case AuthenticationError():
-            response = refuse(401, "unauthorized", "Send a working token as “Authorization: Bearer <token>”.")
-            response["WWW-Authenticate"] = "Bearer"
-            return response
+            return bearers.Unauthorized(bearers.SEND_A_TOKEN)
         case HttpError(__cause__=Problem() as problem):  # How ninja reports its parser's failure.
-            return present(request, problem)
+            return problem
         case HttpError(__cause__=ValueError() | RecursionError() as cause):
-            return refuse(400, "malformed_json", "The body is not valid JSON.", {"body": str(cause)})
+            return Problem("The body is not valid JSON.", code="malformed_json", fields={"body": str(cause)})
         case RequestDataTooBig():
             fault = f"Send at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
-            return refuse(413, "body_too_large", f"The body is too large. {fault}", {"body": fault})
+            return BodyTooLarge(f"The body is too large. {fault}", fields={"body": fault})
         case SuspiciousOperation() | BadRequest() | MultiPartParserError():
-            return refuse(400, "bad_request", "The request's headers, query or form could not be read.")
-    logger.exception("%s %s failed", request.method, request.path)
-    return refuse(500, "internal_error", "Sumeboard failed. It is safe to send the same request again, with its key.")
+            return Problem("The request's headers, query or form could not be read.")
+    return None
 
 
 def field_name(path: Iterable[str | int]) -> str:
@@ -99,7 +107,7 @@ def _field_at(location: tuple[str | int, ...]) -> str:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return refuse(404, "not_found", "The API has no such route. They are listed at /api/v1/docs.")
+    return refuse(NotFound("The API has no such route. They are listed at /api/v1/docs."))
 
 
 def explain_wrong_method(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -110,7 +118,7 @@ def explain_wrong_method(view: Callable[..., HttpResponse]) -> Callable[..., Htt
         response = view(request, **path)
         if isinstance(response, HttpResponseNotAllowed):
             allowed = response["Allow"]
-            response = refuse(405, "method_not_allowed", f"This route takes {allowed}.")
+            response = refuse(WrongMethod(f"This route takes {allowed}."))
             response["Allow"] = allowed
         return response
 

@@ -1,7 +1,6 @@
 """What every operation that spends has in common: a key, a limit, and 202 for new work or 200 for a repeat."""
 
-from decimal import Decimal
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
 from django.http import HttpRequest
 from ninja import Status
@@ -29,15 +28,13 @@ TAKES_KEY = {
     ]
 }
 
-Limit = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=6)]
-
 
 class Capped(Body, json_schema_extra=example(max_usd="0.25")):
-    max_usd: Limit | None = Field(None, description="Refuse if the total price is higher, or unknown.")
+    max_usd: money.Limit | None = Field(None, description="Refuse if the total price is higher, or unknown.")
 
     @property
     def max_micros(self) -> int | None:
-        return None if self.max_usd is None else money.to_micros(self.max_usd)
+        return money.limit_in_micros(self.max_usd)
 
 
 def payment(request: HttpRequest, body: Capped) -> Payment:

@@ -44,3 +44,13 @@ class Invalid(Problem):
 class Unavailable(Problem):
     status = 503
     code = "unavailable"
+
+
+class Fault(Problem):
+    """What a script or an agent is told of an exception that nobody expected."""
+
+    status = 500
+    code = "internal_error"
+
+    def __init__(self) -> None:
+        super().__init__("Sumeboard failed. It is safe to make the same call again, with the same key.")

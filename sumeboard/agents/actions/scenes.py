@@ -22,10 +22,12 @@ from sumeboard.web.problems import Conflict, Invalid, Problem
 MOST_SCENES = 50
 LONGEST_RUN_KEY = 200
 
+Outcome = Literal["created", "existing", "refused", "not_reached"]
+
 
 @dataclass(frozen=True)
 class Result:
-    outcome: Literal["created", "existing", "refused", "not_reached"]
+    outcome: Outcome
     job: Job | None = None
     refusal: Problem | None = None
 

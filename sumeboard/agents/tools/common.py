@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from decimal import Decimal
 from functools import wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 
@@ -19,11 +18,7 @@ T = TypeVar("T")
 ModelId = Annotated[str, Field(max_length=200, description="An id from models_list.")]
 Input = Annotated[dict[str, Any], Field(description='The model\'s own fields, such as {"prompt": "…"}.')]
 ProjectId = Annotated[int, Field(ge=1, lt=2**63, strict=True)]
-Dollars = Annotated[
-    Decimal,
-    Field(ge=0, le=10**9, decimal_places=6),
-    WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]}),
-]
+Limit = Annotated[money.Limit, WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})]
 
 # Apart from the waits' threads, because an action may spend seconds asking Sume.
 _threads = ThreadPoolExecutor(8, thread_name_prefix="tools")

@@ -2,8 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
 from mcp.types import CallToolResult
@@ -16,7 +15,7 @@ from jobs.actions.quote import Order
 from sumeboard.agents import callers
 from sumeboard.agents.actions import scenes as runs
 from sumeboard.agents.refusals import Error
-from sumeboard.agents.tools.common import Dollars, Input, ModelId, ProjectId, on_a_thread, reply
+from sumeboard.agents.tools.common import Input, Limit, ModelId, ProjectId, on_a_thread, reply
 from sumeboard.agents.tools.presenting import JobOut, Presenter
 
 SHORTEST_SECONDS, DEFAULT_SECONDS = 5, 45
@@ -41,7 +40,7 @@ class Scene(BaseModel):
 
 class Call(BaseModel):
     position: int = Field(description="In `scenes`, from 0.")
-    outcome: Literal["created", "existing", "refused", "not_reached"]
+    outcome: runs.Outcome
     job_id: UUID | None
     error: Error | None
 
@@ -66,15 +65,16 @@ def generate(
         ),
     ],
     project: Billed = None,
-    max_usd: Annotated[Dollars | None, Field(description="Refuse if the price is higher, or unknown.")] = None,
+    max_usd: Annotated[Limit | None, Field(description="Refuse if the price is higher, or unknown.")] = None,
 ) -> Annotated[CallToolResult, Generated]:
     """SPENDS MONEY. Starts one image or video job and returns its id at once. Then call jobs_wait.
 
     If this call fails or its answer is lost, repeat it unchanged: the same key returns the same job and charges once.
     """
     caller = callers.current.get()
+    limit = money.limit_in_micros(max_usd)
     created = create_jobs(
-        caller.actor, [Order(model, input)], key=idempotency_key, project_id=project, max_micros=_micros(max_usd)
+        caller.actor, [Order(model, input)], key=idempotency_key, project_id=project, max_micros=limit
     )
     return reply(Generated(**dict(Presenter(caller).job(created.jobs.get())), repeated=created.repeated))
 
@@ -91,7 +91,7 @@ async def generate_scenes(
     scenes: Annotated[list[Scene], Field(min_length=1, max_length=runs.MOST_SCENES)],
     project: Billed = None,
     max_usd: Annotated[
-        Dollars | None, Field(description="For the whole run. A scene that would pass it, or has no price, is refused.")
+        Limit | None, Field(description="For the whole run. A scene that would pass it, or has no price, is refused.")
     ] = None,
     timeout_seconds: Annotated[float, Field(ge=SHORTEST_SECONDS, le=wait.LONGEST_SECONDS)] = DEFAULT_SECONDS,
 ) -> Annotated[CallToolResult, RunOut]:
@@ -104,7 +104,8 @@ async def generate_scenes(
     caller = callers.current.get()
     orders = [Order(scene.model, scene.input) for scene in scenes]
     answer_at = asyncio.get_running_loop().time() + timeout_seconds - MARGIN_SECONDS
-    run = runs.Run(caller.actor, run_key, orders, project, _micros(max_usd), timeout_seconds - 2 * MARGIN_SECONDS)
+    limit = money.limit_in_micros(max_usd)
+    run = runs.Run(caller.actor, run_key, orders, project, limit, timeout_seconds - 2 * MARGIN_SECONDS)
     if caller.hang_up:
         caller.hang_up.add_done_callback(lambda _: run.stop())
     await wait.in_database_thread(run.recall)
@@ -133,7 +134,3 @@ def _report(results: list[runs.Result], presenter: Presenter) -> RunOut:
         calls=calls,
         jobs=[presenter.job(result.job) for result in results if result.job],
     )
-
-
-def _micros(limit: Decimal | None) -> int | None:
-    return None if limit is None else money.to_micros(limit)

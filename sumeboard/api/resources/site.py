@@ -13,7 +13,6 @@ from jobs.actions.notices import Pause, notices
 from jobs.actions.resume import resume_sending
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
-from sumeboard.api.paying import Limit
 from sumeboard.api.schemas import Body, Dollars, dollars, example
 from sumeboard.spend.balance import sume_account
 
@@ -51,7 +50,7 @@ class SiteOut(BaseModel, title="Site"):
 
 
 class NewPrices(Body, json_schema_extra=example(max_usd="1.20")):
-    max_usd: Limit = Field(description="The `to_usd` that you saw. A higher total is refused.")
+    max_usd: money.Limit = Field(description="The `to_usd` that you saw. A higher total is refused.")
 
 
 class RestoreDecision(Body, json_schema_extra=example(choice="send", accept_charge=True)):
