@@ -121,8 +121,10 @@ class Places(ABC):
     @property
     def takes(self) -> AssetQuerySet:
         retouched = self._retouched.filter(job__in=self.jobs)
-        results = Q(role=Asset.Role.OUTPUT, job__in=self.jobs.exclude(pk__in=self._retouched.values("job")))
-        return Asset.objects.filter(results | Q(pk__in=retouched.values("retouched")), trashed_at=None)
+        results = Asset.objects.outputs().filter(job__in=self.jobs.exclude(pk__in=self._retouched.values("job")))
+        # With OR in place of a union, PostgreSQL would read every file.
+        either = results.order_by().values("pk").union(retouched.values("retouched"))
+        return Asset.objects.filter(pk__in=either, trashed_at=None)
 
     def with_take(self, *verdicts: str) -> JobQuerySet:
         return self.jobs.filter(self._has_take(verdict__in=verdicts, trashed_at=None))

@@ -42,7 +42,8 @@ def jobs(about):
     yield from (get(route, about.job.uuid) for route in ("api:get_job", "api:list_events"))
     yield post("api:run_job_again", about.job.uuid)
     yield post("api:cancel_unsent_jobs")
-    yield post("api:move_jobs", ids=[about.job.uuid], project=project + 1, reason="Made in the wrong project")
+    if about.user.is_superuser:
+        yield post("api:move_jobs", ids=[about.job.uuid], project=project + 1, reason="Made in the wrong project")
     yield from (post(route, about.waiting.uuid) for route in ("api:recheck_job", "api:cancel_job"))
     yield post("api:resume_job", about.held.uuid)
     yield post("api:wait_for_jobs", ids=[about.job.uuid])
