@@ -104,6 +104,8 @@ def meanwhile(site, member):
     producer, project = Person(site, "administrator"), member.user.current_project_id
     text = "\n".join(f"A paper boat, number {number}" for number in range(10_000))
 
+    failures = []
+
     def make():
         draft = producer.call("/sheets", project=project, text=text, recipe={"models": ["aurora-2"]}).json()["id"]
         return producer.get(f"/batches/drafts/{draft}/"), producer.call(f"/sheets/{draft}/confirm")
@@ -111,9 +113,14 @@ def meanwhile(site, member):
     def keep_asking(ask):
         times = []
         while not making.done():
-            times.append(ask().elapsed.total_seconds())
+            began = time.monotonic()
+            try:
+                ask()
+            except httpx.HTTPStatusError as failure:
+                failures.append(failure)
+            times.append(time.monotonic() - began)
             time.sleep(0.1)
-        return f"{len(times)} answered, median {median(times):.2f} s, slowest {max(times):.2f} s"
+        return f"{len(times)} asked, median {median(times):.2f} s, slowest {max(times):.2f} s"
 
     with ThreadPoolExecutor() as threads:
         making = threads.submit(make)
@@ -122,7 +129,8 @@ def meanwhile(site, member):
     previewing, confirming = (answer.elapsed.total_seconds() for answer in making.result())
     print(f"10,000 jobs were previewed in {previewing:.1f} s and created in {confirming:.1f} s. Meanwhile:")
     print(f"  pages: {pages.result()}\n  submits: {submits.result()}")
-    return True  # Any request that fails raises.
+    print(f"  {len(failures)} failed, and the log says “database is locked” {site.output().count('is locked')} times.")
+    return not failures
 
 
 def main():
