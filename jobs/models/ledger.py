@@ -64,7 +64,7 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
             for job_id, project_id, kind, micros, day in earlier.values_list("job", "project", "kind", "micros", "day"):
                 days[job_id] = day
                 booked[job_id][project_id, kind in SPENDING] += micros
-            self.bulk_create(
+            LedgerEntry.objects.bulk_create(
                 entry for job in some for entry in _differences(job, days[job.pk], booked[job.pk], reason, by)
             )
 

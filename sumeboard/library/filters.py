@@ -15,7 +15,7 @@ from jobs.models.jobs import UNFINISHED, JobQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
 from sumeboard.library import search
-from sumeboard.web.problems import Invalid
+from sumeboard.web.forms import RowId, cleaned
 
 ALL_PROJECTS = "all"
 LONGEST_QUERY = 500
@@ -61,13 +61,11 @@ class Filters(forms.Form):
     verdict = forms.ChoiceField(required=False, choices=Verdict.choices)
     since = forms.DateField(required=False, validators=CALENDAR)
     until = forms.DateField(required=False, validators=CALENDAR)
-    collection = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    collection = RowId(required=False)
 
     @property
     def chosen(self) -> dict[str, Any]:
-        if not self.is_valid():
-            raise Invalid({name: str(faults[0]) for name, faults in self.errors.items()})
-        return {name: value for name, value in self.cleaned_data.items() if value}
+        return {name: value for name, value in cleaned(self).items() if value}
 
     @property
     def shows_jobs(self) -> bool:

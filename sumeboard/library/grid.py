@@ -13,6 +13,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.library.filters import Filters
 from sumeboard.library.tiles import glance_at, tiles_region
 from sumeboard.web.live import Region
+from sumeboard.web.paging import whole_number
 
 PAGE_SIZE = 60
 
@@ -21,9 +22,9 @@ class Grid:
     def __init__(self, actor: Actor, query: QueryDict) -> None:
         self.filters = filters = Filters(query).pinned(actor)
         self.query = urlencode(filters.chosen)
-        self.start = _cursor(query.get("from", ""))
+        self.start = whole_number(query.get("from", ""))
         # `library.js` holds the newest page still while someone is working on it.
-        self.hold = None if self.start else _cursor(query.get("hold", ""))
+        self.hold = None if self.start else whole_number(query.get("hold", ""))
         first = self.start or self.hold
         onward = {"pk__lte": first} if first else {}
 
@@ -63,7 +64,3 @@ def part(name: str, **context: object) -> Region:
 def _job_tiles(keys: Sequence[str]) -> dict[str, str]:
     jobs = Job.objects.filter(pk__in=keys).for_display()
     return {str(job.pk): render_to_string("library/grid/job_tile.html", {"job": job}) for job in jobs}
-
-
-def _cursor(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 19 else None

@@ -14,8 +14,8 @@ from sumeboard.accounts.models import Project
 from sumeboard.studio import batches, rows
 from sumeboard.studio.cards import cards
 from sumeboard.studio.groups import Group
-from sumeboard.studio.queries import whole_number
 from sumeboard.web.live import Region
+from sumeboard.web.paging import whole_number
 
 # In jobs. A page ends with the entry that fills it.
 PAGE_SIZE = {"grid": 24, "list": 50}

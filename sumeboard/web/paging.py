@@ -1,12 +1,13 @@
-"""Keyset paging for pages, newest first: a page costs the same at any depth."""
+"""Ids read from links, and keyset paging by them, newest first: a page costs the same at any depth."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from sumeboard.web.problems import Problem
+from sumeboard.web.problems import NotFound, Problem
 
 M = TypeVar("M", bound=Model)
 
@@ -34,3 +35,10 @@ def whole_number(text: str) -> int | None:
     if text and not (text.isdecimal() and len(text) <= MOST_DIGITS):
         raise Problem("This link is damaged. Go back and try again.")
     return int(text) if text else None
+
+
+def public_id(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise NotFound("There is no such item.") from None

@@ -82,10 +82,11 @@ def test_paging_neither_skips_nor_repeats_when_jobs_arrive(designer, make_job, m
 
 
 @pytest.mark.parametrize("cursor", ["x", "-1", "9" * 5000, "\x00", "²"])
-def test_a_broken_cursor_shows_the_newest_page(designer, make_job, cursor):
-    job = make_job()
+def test_a_broken_cursor_is_called_a_damaged_link(designer, cursor):
+    page = designer.get("/", {"start": cursor})
 
-    assert jobs_on(designer.get("/", {"start": cursor})) == [str(job.uuid)]
+    assert page.status_code == 400
+    assert "This link is damaged." in page.text
 
 
 @pytest.mark.parametrize("view", board.PAGE_SIZE)

@@ -30,7 +30,7 @@ class FileTooLarge(Problem):
 def store_upload(
     actor: Actor,
     project_id: int | None,
-    file: UploadedFile,
+    file: "UploadedFile[bytes]",
     *,
     version_of: Asset | None = None,
     seconds: float | None = None,

@@ -45,7 +45,7 @@ def takes_files(view: View) -> View:
     return csrf_exempt(login_required(require_POST(guarded)))
 
 
-def sent_files(request: HttpRequest) -> list[UploadedFile]:
+def sent_files(request: HttpRequest) -> "list[UploadedFile[bytes]]":
     if files := request.FILES.getlist("file"):
         return files
     raise Problem("Choose a file to upload.")

@@ -1,5 +1,4 @@
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -18,7 +17,8 @@ from sumeboard.spend.periods import Period
 from sumeboard.spend.scopes import Scope
 from sumeboard.web.faults import faults_shown_on
 from sumeboard.web.forms import Styled
-from sumeboard.web.problems import Conflict, NotFound
+from sumeboard.web.paging import public_id
+from sumeboard.web.problems import Conflict
 
 
 class MoveForm(Styled, forms.Form):
@@ -34,10 +34,7 @@ class MoveForm(Styled, forms.Form):
 @require_http_methods(["GET", "POST"])
 def move(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
-    try:
-        job_ids = [UUID(value) for value in (request.POST or request.GET).getlist("job")]
-    except ValueError:
-        raise NotFound("There is no such job.") from None
+    job_ids = [public_id(text) for text in (request.POST or request.GET).getlist("job")]
     jobs = moves.movable_jobs(actor, job_ids)
     days = [localdate(job.created_at) for job in jobs]
     period = Period(Period.month_of(min(days)).start, Period.month_of(max(days)).end)

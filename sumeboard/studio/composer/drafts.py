@@ -6,7 +6,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.studio.composer.form import Composer, Draft, posted
 from sumeboard.studio.composer.offer import Offer
-from sumeboard.studio.queries import whole_number
+from sumeboard.web.paging import whole_number
 from sumeboard.web.problems import NotFound
 
 

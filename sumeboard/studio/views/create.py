@@ -23,7 +23,7 @@ from sumeboard.studio.composer.drafts import keep_draft, kept_draft, named_proje
 from sumeboard.studio.composer.form import Composer, Draft
 from sumeboard.studio.composer.offer import Offer
 from sumeboard.studio.composer.price import price_of
-from sumeboard.studio.queries import public_id, whole_number
+from sumeboard.web.paging import public_id, whole_number
 from sumeboard.web.problems import Conflict, Problem
 from sumeboard.web.replies import done
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from jobs.actions.new_prices import accept_new_prices, rise
 from jobs.models import Job
 from sumeboard.accounts.actor import Actor
-from sumeboard.studio.queries import whole_number
+from sumeboard.web.paging import whole_number
 from sumeboard.web.problems import Conflict
 from sumeboard.web.replies import done, overlay
 
