@@ -135,6 +135,24 @@ def test_a_result_has_its_cost_links_and_a_small_preview_of_each_file(agent, eng
     assert [block.type for block in agent.start("jobs_result", job_id=clip).result().content] == ["text", "image"]
 
 
+def test_a_wait_explains_each_way_in_which_a_job_can_end(agent, engine):
+    ids = [agent.generate(prompt) for prompt in ("a kite", "a boat #fail", "unwanted")]
+    agent.call("jobs_cancel", job_id=ids[2])
+    engine.finish()
+    made, failed, canceled = agent.call("jobs_wait", job_ids=ids, include_results=True)["jobs"]
+    assert (len(made["files"]), canceled["cost_usd"]) == (1, "0.00")
+    assert "Nothing was charged" in failed["note"]
+
+
+def test_scenes_and_single_jobs_under_one_key_never_stand_for_each_other(agent, engine, sandbox):
+    agent.call("generate", **scene("single"), idempotency_key="first/scene/0")
+    assert agent.refusal("generate_scenes", run_key="first", scenes=[scene("single")])["code"] == "idempotency_conflict"
+    agent.call("generate_scenes", run_key="second", scenes=[scene("scene")])
+    assert agent.refusal("generate", **scene("scene"), idempotency_key="second/scene/0")["http_status"] == 409
+    engine.finish()
+    assert sorted(charge.prompt for charge in sandbox.charges()) == ["scene", "single"]
+
+
 def test_cancel_reports_the_truth(agent, engine, sandbox):
     unwanted, made = agent.generate("unwanted"), agent.generate("made")
     assert agent.call("jobs_cancel", job_id=unwanted)["job"]["cost_usd"] == "0.00"

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 from datetime import date
+from functools import partial
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -60,11 +61,10 @@ async def jobs_wait(
     caller = callers.current.get()
     jobs = await wait.in_database_thread(lambda: wait.find_jobs(caller.actor, ids))
     outcome = await wait.for_jobs(caller.actor, jobs, wait_for, timeout_seconds, caller.hang_up)
-    presenter = Presenter(caller)
-    shown = await wait.in_database_thread(
-        lambda: [presenter.job(job, with_files=include_results) for job in outcome.jobs]
-    )
-    remaining = [job.id for job in shown if not job.terminal]
+    remaining = [job.uuid for job in outcome.jobs if not job.terminal]
+    present = partial(Presenter(caller).jobs, outcome.jobs, with_files=include_results)
+    # Hundreds of waits can end at once, and only unfinished jobs need the database for their notes.
+    shown = await wait.in_database_thread(present) if remaining else present()
     return reply(Waited(timed_out=outcome.timed_out, remaining=remaining, jobs=shown))
 
 
@@ -116,5 +116,4 @@ def jobs_search(
     caller = callers.current.get()
     chosen = {"q": q, "model": model, "kind": kind, "person": person, "since": since, "until": until}
     jobs, more = JobSearch({**chosen, "project": project or ALL_PROJECTS}).page(caller.actor, status, cursor, limit)
-    presenter = Presenter(caller)
-    return reply(Found(jobs=[presenter.job(job) for job in jobs], next_cursor=jobs[-1].uuid if more else None))
+    return reply(Found(jobs=Presenter(caller).jobs(jobs), next_cursor=jobs[-1].uuid if more else None))

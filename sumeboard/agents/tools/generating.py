@@ -132,5 +132,5 @@ def _report(results: list[runs.Result], presenter: Presenter) -> RunOut:
         complete=all(result.job for result in results),
         timed_out=any(result.outcome == "not_reached" for result in results),
         calls=calls,
-        jobs=[presenter.job(result.job) for result in results if result.job],
+        jobs=presenter.jobs(result.job for result in results if result.job),
     )

@@ -1,5 +1,6 @@
 """A job as agents see it: short, because every word takes room in the model's context."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cached_property
 from uuid import UUID
@@ -49,11 +50,14 @@ class JobOut(BaseModel):
 
 
 class Presenter:
-    """Presents any number of `for_display()` jobs, reading the site's state at most once."""
+    """Presents any number of `for_display()` jobs, reading the site's state at most once, if any has not ended."""
 
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
         self._workspace: Workspace = SimpleLazyObject(Workspace.load)  # type: ignore[assignment]
+
+    def jobs(self, jobs: Iterable[Job], *, with_files: bool = False) -> list[JobOut]:
+        return [self.job(job, with_files=with_files) for job in jobs]
 
     def job(self, job: Job, *, with_files: bool = False) -> JobOut:
         return JobOut(
