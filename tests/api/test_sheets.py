@@ -55,6 +55,15 @@ def test_a_bad_body_stores_nothing(api, body):
     assert not Version.objects.exists()
 
 
+def test_a_preview_counts_the_unsent_jobs_that_confirming_would_cancel(api):
+    def start(text):
+        return api.post("/sheets", {"name": "Spring", "text": text, "recipe": {"models": ["aurora-2"]}}).json()["id"]
+
+    api.post(f"/sheets/{start('a mug')}/confirm", {})
+    preview = api.get(f"/sheets/{start('a jug')}/preview").json()
+    assert (preview["jobs_to_make"], preview["jobs_to_cancel"]) == (1, 1)
+
+
 def test_drafts_are_listed_chosen_rows_piloted_and_repeats_elsewhere_named(api):
     def start(name):
         return api.post("/sheets", {"name": name, "text": "a mug\na jug", "recipe": {"models": ["aurora-2"]}}).json()

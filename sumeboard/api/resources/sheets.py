@@ -133,6 +133,7 @@ class PreviewOut(Page[RowOut], title="Sheet preview"):
 
     jobs_to_make: int
     total_usd: Dollars | None = Field(description="Their price, or null if Sume gave none.")
+    jobs_to_cancel: int = Field(description="Unsent jobs of the version before, which confirming this one cancels.")
     over_budget: bool
     over_balance: bool
     fault_count: int = Field(description="It can be confirmed only at 0.")
@@ -154,6 +155,7 @@ class PreviewOut(Page[RowOut], title="Sheet preview"):
         return cls(
             jobs_to_make=preview.to_make,
             total_usd=dollars(preview.total_micros),
+            jobs_to_cancel=preview.to_cancel,
             over_budget=preview.over_budget,
             over_balance=preview.over_balance,
             fault_count=len(preview.faults),
