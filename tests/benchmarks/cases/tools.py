@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from django.http import HttpResponse
 
+from sumeboard.accounts import bearers
 from sumeboard.agents import callers
 from sumeboard.agents.over_http import server
 from tests.benchmarks.cases.api import ORDER
@@ -25,7 +26,7 @@ class Call:
         return f"MCP {self.route}{f', {self.label}' if self.label else ''}"
 
     def send(self, client, role):
-        callers.current.set(callers.Caller(callers.admit(role, advice=""), "http://localhost"))
+        callers.current.set(callers.Caller(bearers.admit(role), "http://localhost"))
         result = loop.run_until_complete(server.call_tool(self.route, self.arguments()))
         return HttpResponse(result.content[0].text, status=422 if result.is_error else 200)
 
