@@ -26,7 +26,6 @@ from tests.ops.helpers import children_of, members_of
 from tests.site import Site
 
 MOST_ADDED_MB, MOST_MS = 75, 250
-OPENED_AT_ONCE = 100
 SINGLE_ENDS = 40
 PAGE_LOADS = 15
 VERSION = "2026-07-28"
@@ -146,10 +145,8 @@ async def measure(studio, way, count):
     page, used = studio.page_ms(), studio.memory_mb()
     memory, connections = studio.memory_mb("Pss_Anon"), studio.connections()
 
-    waits = {}
-    for start in range(0, count, OPENED_AT_ONCE):
-        waits |= {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[start:count][:OPENED_AT_ONCE]}
-        await studio.settle(way)
+    waits = {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[:count]}
+    await studio.settle(way)
     busy_page = studio.page_ms()
     added, busy_connections = studio.memory_mb("Pss_Anon") - memory, studio.connections()
 
