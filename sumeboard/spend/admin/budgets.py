@@ -52,7 +52,7 @@ class BudgetAdmin(RecordAdmin[Budget]):
             messages.success(request, message)
             return redirect("admin:jobs_budget_changelist")
         context = self.admin_site.each_context(request) | {"title": title, "opts": self.opts, "form": form}
-        return TemplateResponse(request, "admin/jobs/budget/set.html", context)
+        return TemplateResponse(request, "admin/form_page.html", context)
 
     @admin.display(description="For")
     def subject(self, budget: Budget) -> str:
