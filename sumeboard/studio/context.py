@@ -68,7 +68,7 @@ class Site:
 
     @cached_property
     def menu(self) -> list[Link]:
-        actor = self._actor
+        actor, is_staff = self._actor, self._actor.user.is_staff
         return _usable(
             (Link("people", "People", "people"), actor.is_administrator or actor.projects(Role.MANAGER).exists()),
             (Link("projects", "Projects", "folder"), True),
@@ -76,7 +76,9 @@ class Site:
             (Link("tokens", "Tokens", "key"), True),
             (Link("security", "Security", "shield"), True),
             (Link("audit", "Audit log", "history"), actor.oversees_anything()),
-            (Link("admin:index", "Administration", "settings"), actor.user.is_staff),
+            (Link("admin:jobs_cataloguemodel_changelist", "Models", "image"), actor.is_administrator and is_staff),
+            (Link("admin:jobs_workspace_changelist", "Health", "check"), actor.is_administrator and is_staff),
+            (Link("admin:index", "Administration", "settings"), is_staff),
         )
 
     @cached_property

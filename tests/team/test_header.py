@@ -8,7 +8,7 @@ from tests.team.visitors import browser_of, finance
 
 EVERYONES = {"/inbox/", "/projects/", "/tokens/"}
 WORK = {"/library", "/spend/"}
-LIMITED = {*WORK, "/people/", "/audit/", "/admin/"}
+LIMITED = {*WORK, "/people/", "/audit/", "/admin/", "/admin/jobs/cataloguemodel/", "/admin/jobs/workspace/"}
 
 
 @pytest.mark.parametrize(
