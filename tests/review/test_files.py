@@ -97,6 +97,7 @@ def test_a_link_follows_its_collection(creator, stills):
     assert is_closed(phone, stills[0])
     assert phone.load("file", stills[2]).status_code == 200
     collections.delete_collection(creator, collection.pk)
+    assert phone.client.get(phone.url()).status_code == 404
     assert is_closed(phone, stills[2])
 
 
@@ -110,6 +111,7 @@ def test_a_batch_shows_its_picks_each_followed_by_its_versions(creator, stored):
     link = links.share(creator, sources.find(creator, "batch", pk=first.batch_id))
 
     assert [shown.asset for shown in Progress(link).results] == [mug, retouched, jug]
+    assert link.title == "For your review"
     assert sources.find_shown(link, retouched.uuid) == retouched
     assert all(is_closed(Phone(link, "Client"), asset) for asset in (rejected, *others))
 

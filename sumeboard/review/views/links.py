@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.middleware import HtmxDetails
 
 from sumeboard.accounts.actor import Actor
 from sumeboard.library.views.parts import part
@@ -20,6 +21,7 @@ from sumeboard.review.progress import Progress, Result
 from sumeboard.shell import shell_regions
 from sumeboard.web import live
 from sumeboard.web.faults import faults_shown_on
+from sumeboard.web.links import if_ours
 from sumeboard.web.paging import page_of
 from sumeboard.web.replies import overlay, saved
 
@@ -80,7 +82,8 @@ def revoke(request: HttpRequest, link_id: UUID) -> HttpResponse:
     if request.method == "GET":
         return overlay(request, "review/revoke.html", {"link": link, "back": link.get_absolute_url()})
     links.revoke(actor, link_id)
-    return saved(request, f"Revoked “{link}”.", "links")
+    here = if_ours(request, HtmxDetails(request).current_url_abs_path or "", otherwise="links")
+    return saved(request, f"Revoked “{link}”.", here)
 
 
 def _regions(request: HttpRequest, link: Link, progress: Progress, shown: Sequence[Result]) -> list[live.Region]:

@@ -114,8 +114,9 @@ def _accept(actor: Actor, board_id: UUID, payment: items.Payment, offered: Offer
     with budgeting.reserving(), editing(actor, board_id) as board:
         if repeat := _repeat(actor, board, wish, payment):
             return repeat
-        # The batch's own page can retry a scene too.
-        Batch.objects.select_for_update().filter(pk=board.batch_id).first()
+        if board.batch:
+            # The batch's own page can retry a scene too.
+            Batch.objects.select_for_update().get(pk=board.batch.pk)
         lines = _lines(board, wish, offered.model)
         if _asked(lines) != _asked(offered.lines) or shown not in ("", offered.digest):
             raise Conflict(CHANGED, code="changed")
