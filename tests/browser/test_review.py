@@ -28,7 +28,8 @@ def test_a_client_reviews_on_a_phone(page, open_page, site, api, prompt, console
     page.get_by_role("button", name="Create link").click()
     address = page.get_by_label("Address", exact=True).input_value()
 
-    phone, fetched = open_page(**PHONE), []
+    # A new tab, as the first may still be fetching the site's own icon.
+    phone, fetched = open_page(**PHONE).context.new_page(), []
     phone.on("request", lambda request: fetched.append(request.url))
     phone.goto(address)
     phone.get_by_label("Passphrase").fill("by the sea")
