@@ -7,7 +7,6 @@ from uuid import UUID
 
 from django.db.models import Model
 from django.db.models.signals import post_delete
-from django.utils import timezone
 
 from jobs.models import Asset, Batch, Job
 from sumeboard.accounts.actor import Actor
@@ -60,7 +59,7 @@ def register(name: str, kind: Kind) -> None:
     """Deleting a row revokes its links, which would otherwise show any row that came to have its id."""
 
     def revoke_links(instance: Model, **_: object) -> None:
-        Link.objects.filter(kind=name, source=instance.pk, revoked_at=None).update(revoked_at=timezone.now())
+        Link.objects.filter(kind=name, source=instance.pk).revoke()
 
     KINDS[name] = kind
     post_delete.connect(revoke_links, kind.model, weak=False)

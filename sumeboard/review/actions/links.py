@@ -99,9 +99,7 @@ def change(actor: Actor, link_id: UUID, terms: Terms) -> Link:
 def revoke(actor: Actor, link_id: UUID) -> None:
     """For good. What was decided and said through it stays."""
     with locked(link_to_change(actor, link_id)) as link:
-        if not link.revoked_at:
-            link.revoked_at = timezone.now()
-            link.save(update_fields=["revoked_at"])
+        if Link.objects.filter(pk=link.pk).revoke():
             _audit(actor, link, "Revoked")
 
 

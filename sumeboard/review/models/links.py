@@ -24,6 +24,11 @@ def new_secret() -> str:
     return secrets.token_hex(16)
 
 
+class LinkQuerySet(ProjectRows["Link"]):
+    def revoke(self) -> int:
+        return self.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
 class Link(models.Model):
     """Shows one source to whoever has its address. The source is read at each visit, so the link follows it."""
 
@@ -45,7 +50,7 @@ class Link(models.Model):
     shows_comments = models.BooleanField("shows internal comments", default=False)
     allows_downloads = models.BooleanField(default=False)
 
-    objects = ProjectRows["Link"].as_manager()
+    objects = LinkQuerySet.as_manager()
 
     class Meta:
         verbose_name = "review link"
