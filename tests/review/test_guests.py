@@ -109,10 +109,11 @@ def test_finishing_tells_the_team_once_and_again_only_for_news(phone, stills, ma
     assert manager.user.notices.count() == 2
 
 
-def test_someone_who_left_the_project_is_not_told(phone, creator):
+def test_someone_who_left_the_project_is_not_told(stills, creator, manager):
+    link = links.share(manager, sources.selection(manager, ids(*stills)))
     Membership.objects.filter(user=creator.user).delete()
-    assert phone.post("finish").status_code == 200
-    assert not Notice.objects.exists()
+    assert Phone(link, "Client").post("finish").status_code == 200
+    assert [notice.user for notice in Notice.objects.all()] == [manager.user]
 
 
 def test_a_write_that_loses_the_race_with_revoking_is_refused(creator, link, stills):
