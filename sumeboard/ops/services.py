@@ -80,6 +80,8 @@ def _serve_web(application: ASGIApp, listener: socket.socket, lifeline: Lifeline
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        # Longer than clients and proxies keep an idle connection, or a request can meet one that is just closing.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
     _pulse_while_answering(lifeline, *local_address(listener))
