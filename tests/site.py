@@ -37,7 +37,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"up-{self.port}.log"
         self.process = None
-        ours = ("SUME", "DATABASE_URL", "DJANGO_")
+        ours = ("SUME", "DATABASE_URL", "DJANGO_", "PYTHONDONTWRITEBYTECODE")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.env |= {"SUMEBOARD_DATA_DIR": str(self.folder / "data"), "DJANGO_SUPERUSER_PASSWORD": PASSWORD}
         self.env |= env or {}

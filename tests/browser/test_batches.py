@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.library.media import picture
+from tests.library.media import unlike_any_other
 from tests.ops.helpers import charges, children_of
 from tests.site import until
 
@@ -93,7 +93,8 @@ def test_photos_are_matched_and_a_pilot_comes_back_to_the_recipe(page, sume, pro
     page.get_by_label("Or paste").fill(f"SKU\tPrompt\nA1\t{prompt} one\nA2\t{prompt} two\nA3\t{prompt} three\n")
     page.get_by_role("button", name="Continue").click()
     page.get_by_label("Retouch 1").check()
-    photos = [{"name": name, "mimeType": "image/png", "buffer": picture()} for name in ("a1.png", "A2_x.png", "B.png")]
+    photo = unlike_any_other()
+    photos = [{"name": name, "mimeType": "image/png", "buffer": photo} for name in ("a1.png", "A2_x.png", "B.png")]
     page.locator("#photo-files").set_input_files(photos)
     expect(page.locator("#missing-photos p")).to_have_text("A3")
     expect(page.locator("#spare-photos p")).to_have_text("B.png")

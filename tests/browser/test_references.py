@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.library.media import ROTATED_HEIC, picture
+from tests.library.media import ROTATED_HEIC, unlike_any_other
 from tests.site import until
 
 pytestmark = pytest.mark.browser
@@ -26,7 +26,7 @@ def test_references_are_added_ordered_and_never_missed(page, sume, prompt, conso
 
     held = []
     page.route("**/references/drop/", lambda route: held.append(route))
-    chooser.set_input_files(files((f"{prompt}.jpg", picture("JPEG", quality=41))))
+    chooser.set_input_files(files((f"{prompt}.jpg", unlike_any_other("JPEG"))))
     page.get_by_role("button", name="Generate").click()
     expect(page.locator("#toasts")).to_contain_text("still uploading")
     held[0].continue_()

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from tests.library.media import picture
+from tests.library.media import unlike_any_other
 from tests.ops.helpers import charges
 from tests.site import until
 
@@ -36,7 +36,7 @@ def test_from_a_shot_list_to_approved_clips(page, browser, site, sume, prompt):
 
     start(page, "Harbour spot", prompt)
     page.locator("[data-references] [type=file]").set_input_files(
-        {"name": "look.png", "mimeType": "image/png", "buffer": picture()}
+        {"name": "look.png", "mimeType": "image/png", "buffer": unlike_any_other()}
     )
     expect(page.get_by_role("button", name="look.png", exact=True)).to_be_visible()
     page.get_by_role("button", name="Create storyboard").click()
@@ -103,7 +103,7 @@ def test_from_a_shot_list_to_approved_clips(page, browser, site, sume, prompt):
     scene(page, 3).get_by_role("link").first.click()
     expect(page.locator("#redo")).to_contain_text("puts this scene’s clip out of date")
     page.get_by_label("Upload a retouched still").set_input_files(
-        {"name": "retouched.png", "mimeType": "image/png", "buffer": picture("JPEG")}
+        {"name": "retouched.png", "mimeType": "image/png", "buffer": unlike_any_other("JPEG")}
     )
     expect(page.get_by_text("Clip out of date.")).to_be_visible()
     expect(page.locator("#redo")).not_to_contain_text("puts this scene’s clip out of date")

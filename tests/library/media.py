@@ -1,6 +1,7 @@
 """Small pictures, clips and sounds, made as cameras and editors make them."""
 
 import io
+import os
 import struct
 import wave
 from pathlib import Path
@@ -39,6 +40,11 @@ def picture(format="PNG", image=None, **options):
     buffer = io.BytesIO()
     (image or upright()).save(buffer, format, **options)
     return buffer.getvalue()
+
+
+def unlike_any_other(format="PNG"):
+    """For a site that tests share, which would know the same bytes again under their first name."""
+    return picture(format, Image.frombytes("RGB", (96, 128), os.urandom(96 * 128 * 3)))
 
 
 def profile(*, wide=False):
