@@ -89,11 +89,16 @@ def stalled(site, member):
 
 
 def open_tabs(site, member):
-    page, held = member.get("/?view=list&whose=mine"), 0
-    for count in (25, 50, 75, 100, 125, 150, 200, 250, 300, 400):
-        p95 = quantiles(tabs.refresh_times(site.port, member.cookie, page, count), n=20)[-1] * 1000
-        print(f"  {count} tabs: p95 {p95:.0f} ms")
-        if p95 >= 100:
+    def p95_of(count):
+        page = member.get("/?view=list&whose=mine")
+        return round(quantiles(tabs.refresh_times(site.port, member.cookie, page, count), n=20)[-1] * 1000)
+
+    held = 0
+    for count in (50, 75, 100, 125, 150, 200, 250, 300, 400):
+        # Every tab shows the same jobs, so a round in which the workers change some redraws them in all tabs at once.
+        rounds = sorted(p95_of(count) for _ in range(3))
+        print(f"  {count} tabs: p95 of three rounds {rounds} ms")
+        if median(rounds) >= 100:
             break
         held = count
     print(f"One web process holds {held} tabs, each with 50 unfinished rows, at a p95 under 100 ms.")

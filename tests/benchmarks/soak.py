@@ -20,13 +20,13 @@ import threading
 import time
 import uuid
 from collections import Counter
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 from typing import NamedTuple
 
 import httpx
 
-from tests.ops.helpers import api, charges, children_of
+from tests.benchmarks.processes import megabytes
+from tests.ops.helpers import api, charges
 from tests.site import PASSWORD, Site
 from tests.studio.pages import HTMX, shown
 
@@ -160,19 +160,11 @@ def number(site, query):
     return rows(site, query)[0][0] or 0
 
 
-def megabytes_under(pid):
-    """Proportional set size, which counts once what the processes share."""
-    own = 0
-    with suppress(FileNotFoundError, ProcessLookupError):
-        own = sum(map(int, re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)))
-    return own / 1024 + sum(map(megabytes_under, children_of(pid)))
-
-
 def sample_for(site, seconds):
     samples, began = [], time.monotonic()
     while (elapsed := time.monotonic() - began) < seconds:
         queue_rows = number(site, "SELECT (SELECT count(*) FROM django_q_ormq) + (SELECT count(*) FROM django_q_task)")
-        samples.append(Sample(elapsed, megabytes_under(site.process.pid), queue_rows))
+        samples.append(Sample(elapsed, megabytes(site), queue_rows))
         if len(samples) % 3 == 1:
             print(f"{elapsed / 60:5.1f} min  {samples[-1].megabytes:4.0f} MB  {queue_rows} queue rows", flush=True)
         time.sleep(SAMPLE_SECONDS)

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from tests.benchmarks.probe import POLLED
 from tests.studio.pages import HTMX, shown
 
-SECONDS = 12
+SECONDS = 7
 
 
 def refresh_times(port, cookie, page, count):

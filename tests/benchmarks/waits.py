@@ -22,7 +22,7 @@ from statistics import median, quantiles
 import django
 import httpx
 
-from tests.ops.helpers import children_of, members_of
+from tests.benchmarks.processes import megabytes, processes_of
 from tests.site import Site
 
 MOST_ADDED_MB, MOST_MS = 75, 250
@@ -96,14 +96,6 @@ class Studio:
         loads = [self.pages.get(self.site.url, timeout=60).raise_for_status() for _ in range(PAGE_LOADS)]
         return median(load.elapsed.total_seconds() for load in loads) * 1000
 
-    def processes(self):
-        return [self.site.process.pid, *members_of(children_of(self.site.process.pid))]
-
-    def memory_mb(self, kind="Pss"):
-        """Over all of the site's processes. Pss_Anon leaves out libraries, whose share moves with other programs."""
-        lines = [line for pid in self.processes() for line in Path(f"/proc/{pid}/smaps_rollup").read_text().split("\n")]
-        return sum(int(line.split()[1]) for line in lines if line.startswith(f"{kind}:")) * 1024 / 1e6
-
     def connections(self):
         from django.db import connection
 
@@ -111,7 +103,7 @@ class Studio:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()")
                 return cursor.fetchone()[0]
-        files = [file.resolve() for pid in self.processes() for file in Path(f"/proc/{pid}/fd").iterdir()]
+        files = [file.resolve() for pid in processes_of(self.site) for file in Path(f"/proc/{pid}/fd").iterdir()]
         return sum(file.name == "sumeboard.sqlite3-wal" for file in files)
 
     async def wait(self, way, job):
@@ -140,15 +132,15 @@ async def measure(studio, way, count):
     studio.ended_job, *jobs = studio.make_jobs(1 + count + SINGLE_ENDS)
     studio.end([studio.ended_job])
     studio.page_ms()
-    unused = studio.memory_mb()
+    unused = megabytes(studio.site)
     await studio.settle(way)
-    page, used = studio.page_ms(), studio.memory_mb()
-    memory, connections = studio.memory_mb("Pss_Anon"), studio.connections()
+    page, used = studio.page_ms(), megabytes(studio.site)
+    memory, connections = megabytes(studio.site, "Pss_Anon"), studio.connections()
 
     waits = {job: asyncio.create_task(studio.wait(way, job)) for job in jobs[:count]}
     await studio.settle(way)
     busy_page = studio.page_ms()
-    added, busy_connections = studio.memory_mb("Pss_Anon") - memory, studio.connections()
+    added, busy_connections = megabytes(studio.site, "Pss_Anon") - memory, studio.connections()
 
     singles = []
     for job, successor in zip(jobs, jobs[count:], strict=False):
