@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
@@ -32,10 +31,6 @@ class Site:
     """What the shell around every page shows. Nothing is read until a template asks, so fragments pay nothing."""
 
     request: HttpRequest
-
-    @property
-    def sandbox(self) -> bool:
-        return settings.SUME_SANDBOX
 
     @property
     def banners(self) -> Region:

@@ -53,3 +53,10 @@ def test_error_pages_are_our_own(signed_in):
 def test_the_crash_page_needs_no_database(django_assert_num_queries):
     with django_assert_num_queries(0):
         assert "Something went wrong" in render_to_string("500.html")
+
+
+@pytest.mark.parametrize("page", ["400.html", "500.html", "review/guest/base.html"])
+@pytest.mark.parametrize("is_sandbox", [True, False])
+def test_even_pages_with_no_context_say_when_it_is_the_sandbox(page, is_sandbox, settings):
+    settings.SUME_SANDBOX = is_sandbox
+    assert ("Sandbox" in render_to_string(page)) == is_sandbox

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django import template
+from django.conf import settings
 from django.forms.utils import flatatt
 from django.templatetags.static import static
 from django.urls import reverse
@@ -24,6 +25,12 @@ def rate(micros: int) -> str:
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.inclusion_tag("web/sandbox_badge.html")
+def sandbox_badge() -> dict[str, bool]:
+    """A tag, because error pages are drawn with no context."""
+    return {"is_sandbox": settings.SUME_SANDBOX}
 
 
 @register.simple_tag
