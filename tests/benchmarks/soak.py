@@ -164,7 +164,7 @@ def sample_for(site, seconds):
     samples, began = [], time.monotonic()
     while (elapsed := time.monotonic() - began) < seconds:
         queue_rows = number(site, "SELECT (SELECT count(*) FROM django_q_ormq) + (SELECT count(*) FROM django_q_task)")
-        samples.append(Sample(elapsed, megabytes(site), queue_rows))
+        samples.append(Sample(elapsed, megabytes(site, "Pss_Anon"), queue_rows))
         if len(samples) % 3 == 1:
             print(f"{elapsed / 60:5.1f} min  {samples[-1].megabytes:4.0f} MB  {queue_rows} queue rows", flush=True)
         time.sleep(SAMPLE_SECONDS)

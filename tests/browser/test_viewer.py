@@ -19,17 +19,16 @@ def api(site, signed_in):
 
 def results(api, model, *prompts):
     """The ids of their stored files, in the library's order."""
-    bodies = [{"model": model, "input": {"prompt": prompt}, "project": 1} for prompt in prompts]
-    jobs = [api.post("/jobs", json=body, headers={"Idempotency-Key": uuid.uuid4().hex}).json() for body in bodies]
     found = []
-    for job in jobs:
+    for prompt in prompts:
+        body = {"model": model, "input": {"prompt": prompt}, "project": 1}
+        job = api.post("/jobs", json=body, headers={"Idempotency-Key": uuid.uuid4().hex}).raise_for_status().json()
 
         def stored(path=f"/jobs/{job['id']}"):
             return [output["id"] for output in api.get(path).json()["outputs"] if output["archived"]]
 
-        found += until(stored, "a stored result")
-    listed = [item["id"] for item in api.get("/library").json()["items"]]
-    return sorted(found, key=listed.index)
+        found = until(stored, "a stored result") + found
+    return found
 
 
 def press(page, keys):
