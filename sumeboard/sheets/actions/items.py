@@ -1,9 +1,12 @@
 """Makes a batch's items, each at most once unless someone deliberately has it made again."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count, product
+
+from django.db.models import Q
 
 from jobs import budgeting, references
 from jobs.actions.access import project_to_bill
@@ -13,11 +16,12 @@ from jobs.models import Batch, Job, Status, Submission
 from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
-from sumeboard.sheets.models import Item
+from sumeboard.sheets.models import Alias, Item
 from sumeboard.sheets.models.items import has_result
 
 Identity = tuple[str, int]
 LOOKED_UP_AT_ONCE = 900
+CANCELED_FOR_FREE = Q(job__status=Status.CANCELED, job__cost_micros=0)
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,17 @@ def fingerprint(order: Checked) -> str:
 
 def plan(batch: Batch | None, orders: Sequence[Checked]) -> list[Planned]:
     """Match orders to what the batch already has. Identical ones are successive takes, so their order is no matter."""
-    made, takes, planned = _items_of(batch) if batch else {}, Counter[str](), []
-    for order in orders:
-        digest = fingerprint(order)
-        takes[digest] += 1
-        planned.append(Planned(order, digest, takes[digest], made.get((digest, takes[digest]))))
-    return planned
+    takes = defaultdict[str, Iterator[int]](lambda: count(1))
+    asked = [(digest, next(takes[digest])) for digest in map(fingerprint, orders)]
+    made = _items_of(batch, set(asked)) if batch else {}
+    return [Planned(order, *identity, made.get(identity)) for order, identity in zip(orders, asked, strict=True)]
+
+
+def still_asked_for(batch: Batch, planned: Sequence[Planned]) -> set[int]:
+    """The ids of the items that `planned` asks for, as they were first made or as they were redone."""
+    digests = {one.fingerprint for one in planned}
+    aliases = Alias.objects.filter(item__batch=batch).values_list("item", "fingerprint")
+    return {one.item.pk for one in planned if one.item} | {pk for pk, digest in aliases if digest in digests}
 
 
 def price_new(planned: Sequence[Planned]) -> dict[Identity, Priced]:
@@ -76,14 +85,15 @@ def run(
     *,
     purpose: str = "run",
     retrying: Set[int] = frozenset(),
+    asked: Set[Identity] = frozenset(),
 ) -> dict[Identity, Item]:
     """Make those of `wanted` that the batch still lacks, all or none, and return all of its items.
 
     `purpose` tells one request from another, so that a key which was used for something else is refused.
-    An item whose latest job is among `retrying` counts as lacking.
+    An item whose latest job is among `retrying` counts as lacking. `asked` is all that the version asks for.
     """
     with _paying(actor, batch, payment, purpose) as submission:
-        items = _items_of(batch)
+        items = _items_of(batch, asked)
         had = {identity for identity, item in items.items() if not (_needs_making(item) or item.job_id in retrying)}
         lacking = {identity: order for identity, order in wanted.items() if identity not in had}
         if submission and lacking:
@@ -100,31 +110,41 @@ def was_paid(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> bool
 
 def made_elsewhere(project: Project, batch: Batch | None, wanted: Set[Identity]) -> dict[Batch, int]:
     """How many of `wanted` each of the project's other batches has made, or is making."""
-    others = Item.objects.filter(batch__project=project).exclude(job__status__in=(Status.FAILED, Status.CANCELED))
-    digests, counts = list({digest for digest, _ in wanted}), Counter[int]()
-    for start in range(0, len(digests), LOOKED_UP_AT_ONCE):
-        alike = others.filter(fingerprint__in=digests[start : start + LOOKED_UP_AT_ONCE])
-        counts.update(
-            pk for pk, digest, take in alike.values_list("batch", "fingerprint", "take") if (digest, take) in wanted
-        )
+    in_vain = Q(job__status__in=(Status.FAILED, Status.CANCELED))
+    own = Item.objects.filter(~in_vain, batch__project=project).values_list("batch", "fingerprint", "pk")
+    redone = Alias.objects.filter(~in_vain, item__batch__project=project).values_list(
+        "item__batch", "fingerprint", "item"
+    )
+    digests, made = list({digest for digest, _ in wanted}), set[tuple[int, str, int]]()
+    for start, rows in product(range(0, len(digests), LOOKED_UP_AT_ONCE), (own, redone)):
+        made.update(rows.filter(fingerprint__in=digests[start : start + LOOKED_UP_AT_ONCE]))
+    takes = Counter((pk, digest) for pk, digest, _ in made)
+    counts = Counter(pk for (pk, digest), most in takes.items() for take in range(most) if (digest, take + 1) in wanted)
     return {other: counts[other.pk] for other in Batch.objects.filter(pk__in=counts) if other != batch}
 
 
 def unsent_besides(actor: Actor, batch: Batch, planned: Sequence[Planned]) -> JobQuerySet:
     """The batch's jobs that the actor could cancel for free, and that none of `planned` needs."""
-    wanted, unsent = {one.identity for one in planned}, batch.jobs.unsent().controlled_by(actor)
-    waiting = Item.objects.filter(batch=batch, job__in=unsent).values_list("job", "fingerprint", "take")
-    return Job.objects.filter(pk__in=[job_id for job_id, digest, take in waiting if (digest, take) not in wanted])
+    asked, unsent = {one.identity for one in planned}, batch.jobs.unsent().controlled_by(actor)
+    needed = {item.job_id for identity, item in _items_of(batch, asked).items() if identity in asked}
+    waiting = Item.objects.filter(batch=batch, job__in=unsent).values_list("job", flat=True)
+    return Job.objects.filter(pk__in=set(waiting) - needed)
 
 
 def remake(
     actor: Actor, batch: Batch, again: Sequence[tuple[Item, Priced]], payment: Payment, *, purpose: str = "remake"
 ) -> list[Job]:
     """Give items a new job each, in the same cells. One that has had a new job since it was read is left alone."""
+    digests = {item: fingerprint(order) for item, order in again}
     with _paying(actor, batch, payment, purpose) as submission:
         latest = dict(Item.objects.filter(batch=batch, job__ended_at__isnull=False).values_list("pk", "job"))
         untouched = [(item, order) for item, order in again if latest.get(item.pk) == item.job_id]
-        return _make(actor, submission, untouched, payment) if submission and untouched else []
+        if not (submission and untouched):
+            return []
+        jobs = _make(actor, submission, untouched, payment)
+        changed = [item for item, _ in untouched if digests[item] != item.fingerprint]
+        Alias.objects.bulk_create(Alias(item=item, job_id=item.job_id, fingerprint=digests[item]) for item in changed)
+        return jobs
 
 
 @contextmanager
@@ -159,14 +179,21 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
     return jobs
 
 
-def _items_of(batch: Batch) -> dict[Identity, Item]:
-    items = Item.objects.filter(batch=batch).select_related("job").defer("job__input", "job__body", "job__prompt")
-    return {(item.fingerprint, item.take): item for item in items.annotate(has_result=has_result())}
+def _items_of(batch: Batch, asked: Set[Identity]) -> dict[Identity, Item]:
+    """By all that each stands for. An item that was redone as something else is also the first missing take of that."""
+    # A job that was canceled for free made nothing, so its item may be run after all, unless that was a redo.
+    is_unmade = CANCELED_FOR_FREE & Q(retouched=None) & ~has_result()
+    items = Item.objects.filter(batch=batch).annotate(is_unmade=is_unmade).in_bulk()
+    found = {(item.fingerprint, item.take): item for item in items.values()}
+
+    aliases = Alias.objects.filter(item__batch=batch).exclude(CANCELED_FOR_FREE).values_list("item", "fingerprint")
+    redone = [(items[pk], digest) for pk, digest in sorted(set(aliases)) if not _needs_making(items.get(pk))]
+    takes = defaultdict[str, Iterator[int]](lambda: count(1))
+    # Those that keep a cell under their first request come last, so that two cells share an item only if they must.
+    for item, digest in sorted(redone, key=lambda pair: (pair[0].fingerprint, pair[0].take) in asked):
+        found[digest, next(take for take in takes[digest] if _needs_making(found.get((digest, take))))] = item
+    return found
 
 
 def _needs_making(item: Item | None) -> bool:
-    """A job that was canceled for free made nothing, so its item may be run after all, unless that was a redo."""
-    if item is None:
-        return True
-    canceled = item.job.status == Status.CANCELED and item.job.cost_micros == 0
-    return canceled and not item.retouched_id and not vars(item)["has_result"]
+    return item is None or bool(vars(item)["is_unmade"])

@@ -189,8 +189,9 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
             cancel_unsent(actor, items.unsent_besides(actor, sheet.batch, comparison.jobs))
         elif priced and sheet.current_id != locked.pk:
             raise Conflict(f"“{sheet}” has a newer version. Run that one.", code="version_superseded")
-        made = items.run(actor, sheet.batch, priced, payment, purpose=purpose)
-        if priced or version.is_draft:
+        asked = {job.identity for job in comparison.jobs}
+        made = items.run(actor, sheet.batch, priced, payment, purpose=purpose, asked=asked)
+        if sheet.current_id == locked.pk:
             Cell.objects.put(cell for cell in cells_of(locked, plan, comparison, made) if cell.item or version.is_draft)
     return locked
 

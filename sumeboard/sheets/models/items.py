@@ -28,6 +28,17 @@ class Item(models.Model):
         return f"{self.fingerprint[:8]}, take {self.take}"
 
 
+class Alias(models.Model):
+    """A redo's changed request. Its item stands for that too, so a version that asks for it pays nothing."""
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="aliases")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    fingerprint = models.CharField(max_length=64, db_index=True)
+
+    def __str__(self) -> str:
+        return self.fingerprint[:8]
+
+
 def has_result() -> Exists:
     """Whether any of an item's jobs has completed."""
     # With a join, SQLite would go through every completed job for each item.

@@ -109,7 +109,7 @@ def free_balance(actor: Actor) -> int | None:
 def compare(plan: Plan, sheet: Sheet | None) -> Comparison:
     """A row is changed if something that was made under its name is no longer asked for."""
     jobs = items.plan(sheet.batch if sheet else None, [order for row in plan.rows for order in row.orders])
-    kept = {job.item.pk for job in jobs if job.item}
+    kept = items.still_asked_for(sheet.batch, jobs) if sheet else set()
     cells: Sequence[tuple[str, int | None]] = ()
     if sheet and not plan.recipe_faults:
         cells = list(Cell.objects.filter(version=sheet.current_id).values_list("row_name", "item"))
