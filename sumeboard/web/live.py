@@ -9,14 +9,20 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeVar
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_GET
 from django_htmx.http import trigger_client_event
+
+from sumeboard.web.snapshots import snapshot
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 BUSY_SECONDS = 1
 IDLE_SECONDS = 5
@@ -63,6 +69,14 @@ class Region:
         swap = mark_safe(' hx-swap-oob="morph"') if morph else ""
         piece = '<div id="{0}-{1}" data-key="{1}" data-version="{2}"{3}>{4}</div>'
         return format_html(piece, self.name, key, self.versions[key], swap, html)
+
+
+def refresh_view(view: View) -> View:
+    """For a view that answers with `changes`. It reads one moment of the database.
+
+    Otherwise a piece could be drawn newer than its version, and would stay wrong if it were then changed back.
+    """
+    return login_required(require_GET(snapshot()(view)))
 
 
 def changes(

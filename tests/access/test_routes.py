@@ -22,6 +22,8 @@ def fault_in(visitor, role, name, ask, world):
         return f"answers {visit.status}"
     if role not in ask.who and visit.written:
         return f"refuses, and yet writes to {visit.written}"
+    if name.startswith("refresh") and visit.written:
+        return f"writes to {visit.written}, which its snapshot would undo"
     if "secret" in ask.path:
         # Whoever has the link is meant to see what it leads to.
         return None

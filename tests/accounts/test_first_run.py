@@ -1,12 +1,11 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connection
 
 from sumeboard.accounts import first_run
 from sumeboard.accounts.models import User
 from sumeboard.web.problems import NotFound
+from tests.threads import at_once
 
 pytestmark = pytest.mark.django_db
 
@@ -60,17 +59,8 @@ def test_the_sign_in_page_mentions_the_link_without_giving_it_away(client):
 @pytest.mark.django_db(transaction=True)
 def test_racing_requests_make_one_administrator():
     secret = first_run.link_path().split("/")[-2]
-    together = Barrier(4)
+    racers = [User(username=f"racer{number}") for number in range(4)]
 
-    def attempt(number):
-        together.wait()
-        try:
-            first_run.create_administrator(secret, User(username=f"racer{number}"))
-        except NotFound:
-            return False
-        finally:
-            connection.close()
-        return True
+    at_once([partial(first_run.create_administrator, secret, racer) for racer in racers], refusal=NotFound)
 
-    with ThreadPoolExecutor(4) as pool:
-        assert sum(pool.map(attempt, range(4))) == User.objects.count() == 1
+    assert sum(bool(racer.pk) for racer in racers) == User.objects.count() == 1

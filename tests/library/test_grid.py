@@ -10,9 +10,11 @@ from django.utils import timezone
 from jobs.actions.cancel import cancel
 from sumeboard.accounts.models import Project, Role
 from sumeboard.library import grid
+from sumeboard.library.actions.verdicts import set_verdict
 from sumeboard.library.models import Collection
 from tests.library.items import found, ids, result, upload
 from tests.studio.pages import HTMX, shown, toast
+from tests.threads import at_once
 
 
 @pytest.fixture
@@ -75,6 +77,23 @@ def test_a_refresh_sends_only_what_changed(designer, creator):
     held = designer.get("/refresh/library/", state | {"hold": newcomer.pk - 1})
     assert tiles_on(held) == named(picked)
     assert "New items" in held.text
+
+
+def test_a_tile_is_drawn_as_its_version_says_though_it_changes_meanwhile(transactional_db, designer, creator):
+    state = shown(designer.get("/library"))
+    picked = upload(creator, verdict="picked")
+
+    def clear_before_drawing(execute, sql, *rest):
+        if '"jobs_asset"."sha256"' in sql:
+            at_once([lambda: set_verdict(creator, ids(picked), "")])
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(clear_before_drawing):
+        answer = designer.get("/refresh/library/", state)
+
+    assert found(creator)[0].verdict == ""
+    assert shown(answer)["tiles"].startswith(f"{picked.pk}.picked")
+    assert 'data-verdict="picked"' in answer.text
 
 
 def test_a_clip_shows_a_frame_until_its_poster_comes(designer, make_job):

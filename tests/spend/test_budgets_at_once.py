@@ -1,33 +1,17 @@
 """Real threads and real commits. Set TEST_DATABASE_URL to run them on PostgreSQL."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Barrier
 
 import pytest
-from django.db import connection
 
 from jobs.actions.cancel import cancel
 from jobs.models import Job
 from tests.api.conftest import Api
 from tests.spend.money import THIRTY_CENTS, limit, micros, order, signed_in
 from tests.studio.pages import filled
+from tests.threads import at_once
 
 ADMIN = "/admin/jobs/job/"
-
-
-def at_once(requests):
-    gate = Barrier(len(requests))
-
-    def send(request):
-        try:
-            gate.wait()
-            return request()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(requests)) as threads:
-        return list(threads.map(send, requests))
 
 
 def by_form(actor):

@@ -1,8 +1,6 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connection
 from django.test import Client
 
 from jobs.models import Budget
@@ -12,6 +10,7 @@ from sumeboard.accounts.models import AuditEntry, Membership, Project, Role, Use
 from sumeboard.team.actions import invitations, people
 from sumeboard.team.models import Invitation
 from sumeboard.web.problems import Forbidden, NotFound
+from tests.threads import at_once
 
 ACCOUNT = {"username": "freelancer", "password1": "a long test password", "password2": "a long test password"}
 
@@ -153,20 +152,11 @@ def test_admin_shows_and_revokes(invite, admin_client):
 @pytest.mark.django_db(transaction=True)
 def test_racing_guests_make_one_account(manager, project):
     invitation = invitations.invite(manager, Invitation(name="Retoucher"), [project]).invitation
-    together = Barrier(4)
+    guests = [User(username=f"racer{number}") for number in range(4)]
 
-    def attempt(number):
-        together.wait()
-        try:
-            invitations.accept(invitation.pk, User(username=f"racer{number}"))
-        except NotFound:
-            return False
-        finally:
-            connection.close()
-        return True
+    at_once([partial(invitations.accept, invitation.pk, guest) for guest in guests], refusal=NotFound)
 
-    with ThreadPoolExecutor(4) as pool:
-        assert sum(pool.map(attempt, range(4))) == Membership.objects.exclude(user=manager.user).count() == 1
+    assert sum(bool(guest.pk) for guest in guests) == Membership.objects.exclude(user=manager.user).count() == 1
 
 
 def test_inviting_from_a_projects_page_ticks_that_project_alone(client, administrator):

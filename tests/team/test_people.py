@@ -1,6 +1,5 @@
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import StringIO
-from threading import Barrier
 
 import pytest
 from allauth.mfa.models import Authenticator
@@ -15,6 +14,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import AuditEntry, Membership, Project, User
 from sumeboard.team.actions import people
 from sumeboard.web.problems import Conflict
+from tests.threads import at_once
 
 PASSWORD = "a long test password"
 NO_MEMBERSHIPS = {"memberships-TOTAL_FORMS": 0, "memberships-INITIAL_FORMS": 0}
@@ -131,20 +131,14 @@ def test_the_last_administrator_stays(administrator):
 @pytest.mark.django_db(transaction=True)
 def test_two_administrators_cannot_each_deactivate_the_other():
     pair = [User.objects.create_superuser(name) for name in ("first", "second")]
-    together = Barrier(2)
 
-    def attempt(actor, other):
-        together.wait()
-        try:
-            people.deactivate(Actor(actor), other)
-        except Conflict:
-            return False
-        finally:
-            connection.close()
-        return True
+    def deactivate(actor, other):
+        people.deactivate(Actor(actor), other)
+        return other
 
-    with ThreadPoolExecutor(2) as pool:
-        assert sum(pool.map(attempt, pair, reversed(pair))) == User.objects.filter(is_active=True).count() == 1
+    answers = at_once([partial(deactivate, *pair), partial(deactivate, *reversed(pair))], refusal=Conflict)
+
+    assert answers.count(None) == User.objects.filter(is_active=True).count() == 1
 
 
 def test_an_administrator_helps_someone_who_lost_their_password_and_phone(administrator, creator):

@@ -36,8 +36,7 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "library/compare.html", context)
 
 
-@login_required
-@require_GET
+@live.refresh_view
 def refresh(request: HttpRequest) -> HttpResponse:
     assets = to_compare(Actor.of(request), selected(request.GET))
     return live.changes(request, [*shell_regions(request), *_panes(request, assets)])

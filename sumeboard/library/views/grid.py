@@ -10,7 +10,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.library.filter_bar import FilterBar
 from sumeboard.library.grid import Grid
 from sumeboard.shell import shell_regions
-from sumeboard.web.live import changes
+from sumeboard.web.live import changes, refresh_view
 
 
 @login_required
@@ -22,8 +22,7 @@ def library(request: HttpRequest) -> HttpResponse:
     return render(request, "library/grid.html", {"grid": grid, "bar": FilterBar(actor, grid.filters)})
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest) -> HttpResponse:
     actor = Actor.of(request)
     grid = Grid(actor, request.GET)

@@ -51,8 +51,7 @@ def page(request: HttpRequest, asset_id: UUID) -> HttpResponse:
     return render(request, "library/item.html", context)
 
 
-@login_required
-@require_GET
+@live.refresh_view
 def refresh(request: HttpRequest, asset_id: UUID) -> HttpResponse:
     asset = find_item(Actor.of(request), asset_id)
     return live.changes(

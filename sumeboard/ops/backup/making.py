@@ -21,6 +21,7 @@ from sumeboard import data_folder
 from sumeboard.ops import installation, migration_copies, schema
 from sumeboard.ops.backup import archive, contents, tables
 from sumeboard.web.problems import Conflict
+from sumeboard.web.snapshots import snapshot
 
 
 @dataclass
@@ -37,7 +38,8 @@ def back_up(destination: Path) -> Made:
         destination /= f"sumeboard-{settings.DATA_DIR.name}-{timezone.now():%Y%m%d-%H%M%S}.tar"
     made = Made(destination)
     with archive.writing(destination) as writer, _scratch(made) as names:
-        with tables.snapshot():
+        with snapshot():
+            tables.allow_pauses()
             apps = _add_opening(writer)
             for name, model in tables.kept(apps).items():
                 with _scratch(made) as rows:

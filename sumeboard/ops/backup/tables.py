@@ -6,8 +6,6 @@ They go through cursors and not models, which would be ten times slower and woul
 import base64
 import gzip
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
@@ -31,18 +29,6 @@ def kept(apps: Apps) -> dict[str, type[Model]]:
         for model in apps.get_models(include_auto_created=True)
         if not (model._meta.proxy or model._meta.label.startswith(LEFT_OUT))
     }
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees the same moment, and no writer waits. `atomic` would take SQLite's write lock."""
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        try:
-            allow_pauses()
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def allow_pauses() -> None:

@@ -52,8 +52,7 @@ def page(request: HttpRequest, link_id: UUID) -> HttpResponse:
     return render(request, "review/link.html", context)
 
 
-@login_required
-@require_GET
+@live.refresh_view
 def refresh(request: HttpRequest, link_id: UUID) -> HttpResponse:
     link = links.find_link(Actor.of(request), link_id)
     progress = Progress(link)

@@ -22,7 +22,7 @@ from sumeboard.sheets.contact_sheet import ContactSheet, Show
 from sumeboard.sheets.models import Version
 from sumeboard.sheets.progress import activity_of, progress_of
 from sumeboard.shell import shell_regions
-from sumeboard.web.live import Region, changes
+from sumeboard.web.live import Region, changes, refresh_view
 from sumeboard.web.paging import Page, page_of
 from sumeboard.web.replies import done, overlay
 
@@ -47,8 +47,7 @@ def batches(request: HttpRequest) -> HttpResponse:
     return render(request, "sheets/running/list.html", context)
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh_batches(request: HttpRequest) -> HttpResponse:
     return changes(request, [*shell_regions(request), _list_region(_listed(request).rows)])
 
@@ -63,8 +62,7 @@ def page(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     return render(request, "sheets/running/batch.html", context)
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     sheet = ContactSheet(request, batch_id)
     return changes(request, [*shell_regions(request), *sheet.regions.values()], busy=sheet.is_busy)

@@ -22,7 +22,7 @@ from sumeboard.storyboards.changes import facts_of
 from sumeboard.storyboards.forms import ShotsForm
 from sumeboard.storyboards.panels import Tally, panels_of
 from sumeboard.storyboards.views.boards import references_of
-from sumeboard.web.live import Region, changes
+from sumeboard.web.live import Region, changes, refresh_view
 
 
 class LiveBoard:
@@ -78,8 +78,7 @@ def page(request: HttpRequest, board_id: UUID) -> HttpResponse:
     return render(request, "storyboards/board.html", shown.context | more)
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest, board_id: UUID) -> HttpResponse:
     shown = LiveBoard(request, board_id)
     regions = [*shell_regions(request), shown.summary(), shown.scenes()]

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
 from jobs import wording
@@ -28,7 +28,7 @@ from sumeboard.storyboards.models import Kind, Storyboard
 from sumeboard.storyboards.panels import Panel
 from sumeboard.storyboards.views.making import redo_offer
 from sumeboard.web.forms import cleaned
-from sumeboard.web.live import Region, changes
+from sumeboard.web.live import Region, changes, refresh_view
 from sumeboard.web.replies import done, overlay
 
 
@@ -57,8 +57,7 @@ def page(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
     return render(request, "storyboards/scene.html", context | more)
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest, board_id: UUID, scene_id: UUID) -> HttpResponse:
     panel, regions = _live(request, boards.find_board(Actor.of(request), board_id), scene_id)
     return changes(request, [*shell_regions(request), *regions], busy=panel.is_busy)

@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
 from jobs.actions.access import find_job, project_to_bill
@@ -23,6 +23,7 @@ from sumeboard.studio.composer.drafts import keep_draft, kept_draft, named_proje
 from sumeboard.studio.composer.form import Composer, Draft
 from sumeboard.studio.composer.offer import Offer
 from sumeboard.studio.composer.price import price_of
+from sumeboard.web.live import refresh_view
 from sumeboard.web.paging import public_id, whole_number
 from sumeboard.web.problems import Conflict, Problem
 from sumeboard.web.replies import done
@@ -70,8 +71,7 @@ def compose(request: HttpRequest) -> HttpResponse:
     return render(request, "studio/composer/changed.html", {**context, "relist": "relist" in request.POST})
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest) -> HttpResponse:
     project = named_project(Actor.of(request), request.GET.get("project", ""))
     board = Board(request, project, **{name: request.GET.get(name, "") for name in BOARD_CHOICES})

@@ -24,6 +24,7 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.shell.paying import INCOMPLETE, PayingForm
 from sumeboard.studio import rows
 from sumeboard.studio.views.create import started
+from sumeboard.web.live import refresh_view
 from sumeboard.web.problems import NotFound, Problem
 from sumeboard.web.replies import done, overlay
 
@@ -38,8 +39,7 @@ def page(request: HttpRequest, job_id: UUID) -> HttpResponse:
     return render(request, "studio/job.html", {"job": job, "region": region})
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest, job_id: UUID) -> HttpResponse:
     glances = _glance(request, job_id)
     return rows.refresh(request, glances, [rows.jobs_region(request, glances, IN_FULL)])

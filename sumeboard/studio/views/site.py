@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_http_methods
 
 from jobs.actions import restored
 from jobs.actions.cancel import cancel_unsent
@@ -12,13 +12,12 @@ from jobs.actions.notices import pause
 from jobs.actions.resume import resume_sending
 from sumeboard.accounts.actor import Actor
 from sumeboard.shell import shell_regions
-from sumeboard.web.live import changes
+from sumeboard.web.live import changes, refresh_view
 from sumeboard.web.problems import Conflict
 from sumeboard.web.replies import done, overlay
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest) -> HttpResponse:
     return changes(request, shell_regions(request))
 

@@ -10,7 +10,7 @@ from sumeboard.accounts.actions import notices
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Notice
 from sumeboard.shell import shell_regions
-from sumeboard.web.live import Region, changes
+from sumeboard.web.live import Region, changes, refresh_view
 from sumeboard.web.paging import page_of
 from sumeboard.web.replies import done
 
@@ -21,8 +21,7 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "team/inbox.html", {region.name: region for region in _regions(request)})
 
 
-@login_required
-@require_GET
+@refresh_view
 def refresh(request: HttpRequest) -> HttpResponse:
     return changes(request, [*shell_regions(request), *_regions(request)])
 

@@ -1,8 +1,6 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from functools import partial
 
 import pytest
-from django.db import connection
 from django.urls import reverse
 
 from jobs.models import LedgerEntry
@@ -12,6 +10,7 @@ from sumeboard.spend.actions.statements import issue, preview
 from sumeboard.spend.models import BilledEntry, Statement, StatementLine
 from sumeboard.web.problems import Conflict, Forbidden
 from tests.jobs.steps import DAY
+from tests.threads import at_once
 
 Part = StatementLine.Part
 
@@ -80,21 +79,12 @@ def test_people_who_press_issue_at_once_make_one_statement(paid_job, acme, finan
     paid_job(cents=200)
     periods = [month, month, month.after, month.after]
     seals = {period: preview(finance, acme, period).paper.statement.seal for period in periods}
-    together = Barrier(len(periods))
 
-    def press(period):
-        together.wait()
-        try:
-            return issue(finance, acme, period, seal=seals[period]).pk
-        except Conflict:
-            return None
-        finally:
-            connection.close()
+    presses = [partial(issue, finance, acme, period, seal=seals[period]) for period in periods]
+    answers = at_once(presses, refusal=Conflict)
 
-    with ThreadPoolExecutor(len(periods)) as pool:
-        answers = list(pool.map(press, periods))
     statement = Statement.objects.get()
-    assert (answers.count(statement.pk), answers.count(None), statement.billed_micros) == (2, 2, 2_750_000)
+    assert (answers.count(statement), answers.count(None), statement.billed_micros) == (2, 2, 2_750_000)
 
 
 def test_the_clients_copy_hides_cost_and_never_changes(client, paid_job, acme, finance, bill, month):

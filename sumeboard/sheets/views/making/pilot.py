@@ -7,7 +7,7 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from jobs import wording
 from jobs.models import Job
@@ -19,7 +19,7 @@ from sumeboard.sheets.planning.previews import Comparison
 from sumeboard.sheets.views.making.checkout import Checkout, pay
 from sumeboard.sheets.views.making.controls import Tick
 from sumeboard.shell import shell_regions
-from sumeboard.web.live import Region, changes
+from sumeboard.web.live import Region, changes, refresh_view
 from sumeboard.web.replies import overlay
 
 ROWS_TICKED = 3
@@ -46,8 +46,7 @@ def pilot(request: HttpRequest, version_id: UUID) -> HttpResponse:
     return overlay(request, "sheets/making/pilot.html", context)
 
 
-@login_required
-@require_safe
+@refresh_view
 def refresh(request: HttpRequest, version_id: UUID) -> HttpResponse:
     return changes(request, [*shell_regions(request), results(Actor.of(request), version_id)])
 
