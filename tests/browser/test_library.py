@@ -1,7 +1,10 @@
 import uuid
 
 import httpx
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
 
 
 def make(site, prompt, count):

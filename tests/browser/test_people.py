@@ -1,10 +1,13 @@
 import re
 import time
 
+import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from playwright.sync_api import expect
 
 from tests.site import PASSWORD
+
+pytestmark = pytest.mark.browser
 
 
 def test_a_freelancer_joins_turns_on_two_factor_and_is_let_go(page, open_page):

@@ -1,7 +1,10 @@
 import uuid
 
 import httpx
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
 
 
 def test_set_up_a_project_and_a_token_for_it(site, open_page):

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.site import until
 
+pytestmark = pytest.mark.browser
+
 
 @pytest.fixture
 def api(site, signed_in):
