@@ -15,7 +15,7 @@ from ninja.parser import Parser
 
 from jobs.actions.validate import UNSTORABLE
 from sumeboard.api.errors import field_name
-from sumeboard.library.views.uploads import MOST_REQUEST_BYTES, check_length
+from sumeboard.library.request_size import MOST_REQUEST_BYTES, check_length
 from sumeboard.web.problems import Invalid
 
 DEEPEST = 32

@@ -13,7 +13,7 @@ from jobs.models import Job
 from sumeboard.accounts.models import Membership, Project
 from sumeboard.api import reading
 from sumeboard.asgi import THREADS, application
-from sumeboard.library.views import uploads
+from sumeboard.library import request_size
 from tests.api.conftest import Api
 from tests.library.media import picture
 
@@ -128,6 +128,6 @@ def test_a_chunked_upload_is_read_up_to_the_limit(site, monkeypatch):
         )
 
     assert send(in_chunks(form.read())).json()["name"] == "kite.png"
-    for module in (reading, uploads):
+    for module in (reading, request_size):
         monkeypatch.setattr(module, "MOST_REQUEST_BYTES", 100_000)
     assert send(in_chunks(b" " * 50_000, times=10**9)).status_code == 413

@@ -2,7 +2,7 @@ import pytest
 
 from jobs.models import Asset
 from sumeboard.accounts.models import Role
-from sumeboard.library.views.uploads import MOST_REQUEST_BYTES
+from sumeboard.library.request_size import MOST_REQUEST_BYTES
 from tests.api.conftest import Api
 from tests.library.media import ROTATED_HEIC, clip, picture, uploaded
 

@@ -10,7 +10,7 @@ from jobs import storage
 from jobs.models import Asset
 from sumeboard.accounts.models import Project, Role
 from sumeboard.library.actions.uploads import FileTooLarge, UnusableFile, store_upload
-from sumeboard.library.views.uploads import MOST_REQUEST_BYTES
+from sumeboard.library.request_size import MOST_REQUEST_BYTES
 from sumeboard.web.problems import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from tests.library.media import CORNERS, ROTATED_HEIC, clip, corners, picture, uploaded
 

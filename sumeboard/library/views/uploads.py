@@ -15,23 +15,13 @@ from django_htmx.middleware import HtmxDetails
 from jobs.actions.files import find_asset
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
-from sumeboard.library import intake
-from sumeboard.library.actions.uploads import FileTooLarge, store_upload
+from sumeboard.library.actions.uploads import store_upload
+from sumeboard.library.request_size import check_length
 from sumeboard.web.forms import RowId, cleaned
 from sumeboard.web.links import if_ours
 from sumeboard.web.problems import Problem
 
 View = Callable[[HttpRequest], HttpResponse]
-
-# The largest file, and the form around it.
-MOST_REQUEST_BYTES = intake.MOST_BYTES + 100_000
-
-
-def check_length(request: HttpRequest) -> None:
-    """Call it before anything reads the body, which Django would write to disk however long it is."""
-    length = str(request.META.get("CONTENT_LENGTH", ""))
-    if length.isdecimal() and int(length) > MOST_REQUEST_BYTES:
-        raise FileTooLarge(f"That is too much at once. Send up to {intake.MOST_BYTES // 1_000_000} MB at a time.")
 
 
 def takes_files(view: View) -> View:
