@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from sumeboard.ops.views import healthz
 
+handler500 = "sumeboard.web.middleware.server_error"
+
 urlpatterns = [
     path("", include("sumeboard.studio.urls")),
     path("", include("sumeboard.accounts.urls")),

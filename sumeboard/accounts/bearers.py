@@ -3,7 +3,7 @@
 from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.rate_limit import RateLimited, count_request
-from sumeboard.web.problems import Forbidden, Problem
+from sumeboard.web.problems import DatabaseUnavailable, Forbidden, Problem
 
 SEND_A_TOKEN = "Send a working token as “Authorization: Bearer <token>”."
 
@@ -32,6 +32,6 @@ def headers_of(problem: Problem) -> dict[str, str]:
     match problem:
         case Unauthorized():
             return {"WWW-Authenticate": "Bearer"}
-        case RateLimited():
+        case RateLimited() | DatabaseUnavailable():
             return {"Retry-After": str(problem.retry_after)}
     return {}

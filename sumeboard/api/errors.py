@@ -1,6 +1,7 @@
 """Every refusal, whoever makes it, has one shape: `{"error": {"code", "message", "fields"?}}`."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -15,7 +16,7 @@ from pydantic import BaseModel, Field
 
 from jobs.actions.validate import UNSTORABLE
 from sumeboard.accounts import bearers
-from sumeboard.web.problems import Fault, Invalid, NotFound, Problem
+from sumeboard.web.problems import Invalid, NotFound, Problem, fault_of
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +70,7 @@ def present(request: HttpRequest, exception: object) -> HttpResponse:
     """The answer to any exception that an operation raised."""
     if not (problem := _problem_in(exception)):
         logger.exception("%s %s failed", request.method, request.path)
-    return refuse(problem or Fault())
+    return refuse(problem or fault_of(sys.exception()))
 
 
 def _problem_in(exception: object) -> Problem | None:

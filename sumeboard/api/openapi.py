@@ -11,6 +11,7 @@ from sumeboard.api.errors import MEANINGS
 HEADERS = {
     401: {"WWW-Authenticate": {"required": True, "schema": {"type": "string", "enum": ["Bearer"]}}},
     429: {"Retry-After": {"required": True, "description": "Seconds.", "schema": {"type": "integer", "minimum": 1}}},
+    503: {"Retry-After": {"description": "Seconds, where known.", "schema": {"type": "integer", "minimum": 1}}},
 }
 
 

@@ -1,17 +1,20 @@
 """What every page needs and no view should have to remember."""
 
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render, resolve_url
+from django.template.loader import render_to_string
 from django.utils.cache import patch_vary_headers
+from django.views import defaults
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from sumeboard.web.links import if_ours
-from sumeboard.web.problems import Problem
+from sumeboard.web.problems import DatabaseUnavailable, Problem, fault_of
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -47,8 +50,24 @@ class PageMiddleware:
         if not isinstance(exception, Problem):
             return None
         if HtmxDetails(request):
-            # The page's script shows this as a toast, and swaps nothing.
-            return HttpResponse(exception.message, status=exception.status, content_type="text/plain; charset=utf-8")
+            return _as_toast(exception)
         back = if_ours(request, request.headers.get("Referer", ""), otherwise="")
         context = {"heading": HEADINGS.get(exception.status, "That did not work"), "problem": exception, "back": back}
         return render(request, "web/problem.html", context, status=exception.status)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's last resort, which also answers for middleware that failed. It must not need the database."""
+    if not isinstance(problem := fault_of(sys.exception()), DatabaseUnavailable):
+        return defaults.server_error(request)
+    if HtmxDetails(request):
+        response = _as_toast(problem)
+    else:
+        response = HttpResponse(render_to_string("503.html"), status=problem.status)
+    response["Retry-After"] = problem.retry_after
+    return response
+
+
+def _as_toast(problem: Problem) -> HttpResponse:
+    """The page's script shows it, and swaps nothing."""
+    return HttpResponse(problem.message, status=problem.status, content_type="text/plain; charset=utf-8")

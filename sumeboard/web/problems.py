@@ -1,6 +1,9 @@
 """Why an action said no. Pages, admin, the API and commands each present these in their own way."""
 
+import sqlite3
 from collections.abc import Mapping
+
+from django.db import InterfaceError, OperationalError
 
 
 class Problem(Exception):
@@ -54,3 +57,27 @@ class Fault(Problem):
 
     def __init__(self) -> None:
         super().__init__("Sumeboard failed. It is safe to make the same call again, with the same key.")
+
+
+class DatabaseUnavailable(Unavailable):
+    """It does not say that nothing was stored: a connection can be lost after its commit."""
+
+    code = "database_unavailable"
+    retry_after = 5
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The database is busy or cannot be reached, so this did not finish. "
+            "Send it again in a few seconds, with the same key if it has one. Nothing is charged twice."
+        )
+
+
+def fault_of(exception: BaseException | None) -> Problem:
+    """What to say of an exception that is no refusal."""
+    # SQLite also calls a faulty query operational, and waiting does not mend that.
+    match exception:
+        case OperationalError(__cause__=sqlite3.Error(sqlite_errorcode=sqlite3.SQLITE_ERROR)):
+            return Fault()
+        case OperationalError() | InterfaceError():
+            return DatabaseUnavailable()
+    return Fault()
