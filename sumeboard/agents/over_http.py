@@ -38,13 +38,15 @@ class Exchange:
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         body = await Request(scope, receive).body()
 
-        # The SDK's app lasts for this request alone, so it needs no lifespan from the web server.
+        # The manager lasts for this request alone, so it needs no lifespan from the web server. Only making an app
+        # makes one, but the app is let go, since its layers would add to every open wait.
         security = TransportSecuritySettings(validate_host=False, allowed_origins=[self.site_url])
-        app = server.streamable_http_app(stateless_http=True, json_response=True, transport_security=security)
+        server.streamable_http_app(stateless_http=True, json_response=True, transport_security=security)
+        manager = server.session_manager
         with hang_up_of(receive) as left, self._cancelable(body, left) as hang_up:
             callers.current.set(callers.Caller(self.actor, self.site_url, hang_up))
-            async with app.router.lifespan_context(app):
-                await app(scope, _replaying(body, left), send)
+            async with manager.run():
+                await manager.handle_request(scope, _replaying(body, left), send)
 
     @contextmanager
     def _cancelable(self, body: bytes, left: HangUp) -> Iterator[HangUp]:
