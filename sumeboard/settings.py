@@ -121,6 +121,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
+        "cached_statements": 32,  # Each length of an IN list is a statement, and each thread has a connection.
         # FULL, because a key that a power cut rolls back after its send could be charged again.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }

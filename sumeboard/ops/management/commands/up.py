@@ -1,4 +1,3 @@
-import gc
 import socket
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.db import connections
 from jobs.engine import workers
 from sumeboard import data_folder
 from sumeboard.accounts import first_run
-from sumeboard.ops import addresses, preparation, services
+from sumeboard.ops import addresses, memory, preparation, services
 from sumeboard.ops.supervisor import supervise
 
 
@@ -40,7 +39,7 @@ class Command(BaseCommand):
             self.stdout.flush()
 
         connections.close_all()  # A connection must not cross a fork.
-        gc.freeze()  # Or collecting garbage would copy, into each child, the memory that they share.
+        memory.prepare_to_fork()
         supervise(wanted, on_ready=announce)
 
     def allow_hosts(self, host: str, listener: socket.socket) -> None:
