@@ -132,6 +132,17 @@ def test_leading_zeros_and_percentages_that_only_a_format_shows_are_kept():
     assert cells(read(book)) == [["00417", "20%"], ["12", "12.5%"], ["123456", ""]]
 
 
+@pytest.mark.parametrize("kind", ["ods", "xls"])
+def test_what_libreoffice_saves_in_other_formats_reads_as_xlsx_does(kind):
+    """The sample has numbers formatted as 00000 and 0%, ratios that became times, a merge, notes and repeated cells."""
+    assert cells(read((SAMPLES / f"formatted.{kind}").read_bytes())) == [
+        ["00417", "mug", "20%", "16:9", "12.5"],
+        ["00418", "mug", "12.5%", "32:9", "TRUE"],
+        ["12", "jug", "20%", "4:5", "3"],
+        ["00005", "00005", "7%", "1:1", "007"],
+    ]
+
+
 def test_a_cell_merged_down_belongs_to_each_row():
     rows = [["Product", "Colour"], ["mug", "sage"], [None, "ochre"]]
     assert cells(read(xlsx(lambda book: book["S"].merge_cells("A2:A3"), S=rows))) == [["mug", "sage"], ["mug", "ochre"]]

@@ -6,13 +6,17 @@ import re
 import resource
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 from xml.etree import ElementTree
 
+import xlrd
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -23,6 +27,7 @@ from python_calamine import (
     SheetVisibleEnum,
     load_workbook,
 )
+from xlrd.compdoc import CompDocError
 
 MOST_MEMORY_BYTES = 1024**3
 MOST_CELLS = 5_000_000
@@ -32,12 +37,26 @@ MOST_CHARACTERS = 40_000_000
 TELLING_FORMAT = re.compile(r"0{2,30}|0(?:\.0+)?%")
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 CELL_NAME = re.compile(r"([A-Z]{1,3})(\d{1,7})")
+TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+KEPT_AS_SHOWN = re.compile(r"0[0-9]+|TRUE|FALSE")
+DURATION = re.compile(r"PT(\d{1,6})H(\d\d)M(\d\d)[\d.]*S")
+
+
+class Look(NamedTuple):
+    """What calamine does not tell of some cells. Rows count from 1 and columns from 0."""
+
+    rows: range
+    columns: range
+    format: str = ""
+    text: str = ""
+    """In place of calamine's."""
+    merged_rows: int = 1
 
 
 def read(data: bytes, most_rows: int) -> dict[str, object]:
     workbook, worksheets, characters = load_workbook(io.BytesIO(data)), [], 0
-    archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
-    formats = _telling_formats(archive) if archive else {}
+    looks_in = _looks(data)
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
@@ -49,9 +68,8 @@ def read(data: bytes, most_rows: int) -> dict[str, object]:
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MOST_CELLS:
             return {"too_wide": about.name, "end": sheet.end}
         rows = _rows(sheet, most_rows)
-        for number, column, code in _formatted(archive, about.name, formats) if archive and formats else ():
-            if column < len(cells := rows.get(number, [])):
-                cells[column] = _as_shown(cells[column], code)
+        for look in looks_in(about.name):
+            _show(rows, look)
         for (top, column), (bottom, _) in merges:
             _fill_down(rows, column, top + 1, bottom + 1)
         characters += sum(len(cell) for cells in rows.values() for cell in cells)
@@ -76,8 +94,75 @@ def _fill_down(rows: dict[int, list[str]], column: int, first: int, last: int) -
                 rows[number][column] = rows[first][column]
 
 
+def _show(rows: dict[int, list[str]], look: Look) -> None:
+    for number in range(look.rows.start, min(look.rows.stop, next(reversed(rows), 0) + 1)):
+        cells = rows.get(number, [])
+        for column in range(look.columns.start, min(look.columns.stop, len(cells))):
+            cells[column] = look.text or _as_shown(cells[column], look.format)
+            _fill_down(rows, column, number, number + look.merged_rows - 1)
+
+
+def _looks(data: bytes) -> Callable[[str], Iterable[Look]]:
+    """By a worksheet's name. Calamine gives only values, and each kind of file keeps their formats in its own way."""
+    if not data.startswith(b"PK"):
+        return partial(
+            _xls_looks,
+            xlrd.open_workbook(
+                file_contents=data, formatting_info=True, logfile=sys.stderr, on_demand=True, ragged_rows=True
+            ),
+        )
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if "content.xml" in archive.namelist():
+        return _ods_looks(archive).__getitem__
+    return partial(_xlsx_looks, archive, _telling_formats(archive))
+
+
+def _formatted(number: int, column: int, code: str) -> Look:
+    return Look(range(number, number + 1), range(column, column + 1), code)
+
+
+def _xls_looks(book: xlrd.Book, name: str) -> Iterator[Look]:
+    codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
+    for number, cells in enumerate(book.sheet_by_name(name).get_rows(), start=1):
+        for column, cell in enumerate(cells):
+            if cell.ctype == xlrd.XL_CELL_NUMBER and TELLING_FORMAT.fullmatch(code := codes[cell.xf_index or 0]):
+                yield _formatted(number, column, code)
+
+
+def _ods_looks(archive: zipfile.ZipFile) -> dict[str, list[Look]]:
+    by_name, looks, rows = defaultdict[str, list[Look]](list), list[Look](), range(1, 1)
+    for _, element in ElementTree.iterparse(archive.open("content.xml")):
+        if element.tag == f"{TABLE}table-row":
+            rows, columns = _after(rows, element.get(f"{TABLE}number-rows-repeated")), range(0)
+            for cell in element:
+                columns = _after(columns, cell.get(f"{TABLE}number-columns-repeated"))
+                text, merged_rows = _ods_text(cell), int(cell.get(f"{TABLE}number-rows-spanned", 1))
+                if text or merged_rows > 1:
+                    looks.append(Look(rows, columns, text=text, merged_rows=merged_rows))
+            element.clear()
+        elif element.tag == f"{TABLE}table":
+            by_name[element.get(f"{TABLE}name", "")], looks, rows = looks, [], range(1, 1)
+    return by_name
+
+
+def _after(earlier: range, repeated: str | None) -> range:
+    return range(earlier.stop, earlier.stop + int(repeated or 1))
+
+
+def _ods_text(cell: ElementTree.Element) -> str:
+    """Where its value alone would not read as it does in XLSX. ODS stores what a cell shows as well."""
+    match cell.get(f"{OFFICE}value-type"):
+        case "percentage":
+            return _as_shown(as_text(float(cell.get(f"{OFFICE}value", 0))), "%")
+        case "float" if KEPT_AS_SHOWN.fullmatch(shown := cell.findtext("{*}p", "")):
+            return shown
+        case "time" if parts := DURATION.fullmatch(cell.get(f"{OFFICE}time-value", "")):
+            return as_text(timedelta(hours=int(parts[1]), minutes=int(parts[2]), seconds=int(parts[3])))
+    return ""
+
+
 def _telling_formats(archive: zipfile.ZipFile) -> dict[str, str]:
-    """By the number of the XLSX style that has each. Calamine gives only values."""
+    """By the number of the XLSX style that has each."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
@@ -88,8 +173,9 @@ def _telling_formats(archive: zipfile.ZipFile) -> dict[str, str]:
     return {str(index): code for index, code in enumerate(used) if TELLING_FORMAT.fullmatch(code)}
 
 
-def _formatted(archive: zipfile.ZipFile, name: str, formats: dict[str, str]) -> Iterator[tuple[int, int, str]]:
-    """The row number, column index and format of each number in a worksheet that has one of `formats`."""
+def _xlsx_looks(archive: zipfile.ZipFile, formats: dict[str, str], name: str) -> Iterator[Look]:
+    if not formats:
+        return
     sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/*")
     [link] = (value for one in sheets if one.get("name") == name for key, value in one.items() if key.endswith("}id"))
     parts = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
@@ -98,7 +184,8 @@ def _formatted(archive: zipfile.ZipFile, name: str, formats: dict[str, str]) -> 
         code, place = formats.get(element.get("s", "")), CELL_NAME.fullmatch(element.get("r", ""))
         if code and place and element.get("t", "n") == "n":
             letters = enumerate(reversed(place[1]))
-            yield int(place[2]), sum((ord(letter) - ord("@")) * 26**power for power, letter in letters) - 1, code
+            column = sum((ord(letter) - ord("@")) * 26**power for power, letter in letters) - 1
+            yield _formatted(int(place[2]), column, code)
         element.clear()
 
 
@@ -139,7 +226,7 @@ def main() -> None:
         answer = read(sys.stdin.buffer.read(), int(sys.argv[1]))
     except PasswordError:
         answer = {"refused": "password"}
-    except (CalamineError, OSError, ElementTree.ParseError, zipfile.BadZipFile) as error:
+    except (CalamineError, OSError, ElementTree.ParseError, zipfile.BadZipFile, xlrd.XLRDError, CompDocError) as error:
         answer = {"refused": "cells" if "limit exceeded" in str(error) else "damaged"}
     sys.stdout.write(json.dumps(answer))
 

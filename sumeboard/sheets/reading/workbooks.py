@@ -1,4 +1,4 @@
-"""Reads XLSX and ODS in a process of its own.
+"""Reads XLSX, XLS and ODS in a process of its own.
 
 Calamine sets memory aside for the whole rectangle that a worksheet's cells span, and ends the process if it cannot. So
 one cell in the far corner of a tiny file would otherwise take the web server down.
