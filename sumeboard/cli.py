@@ -16,7 +16,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sumeboard.settings")
     try:
         django.setup()
-        if GUARDED.intersection(sys.argv[1:2]):
+        if GUARDED.intersection(sys.argv[1:2]) and sys.argv[2:] not in (["-h"], ["--help"]):
             from sumeboard.ops import installation
 
             installation.verify()

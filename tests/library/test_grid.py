@@ -35,6 +35,12 @@ def follow(client, page, rel):
     return client.get(html.unescape(re.search(rf'href="([^"]+)" rel="{rel}"', page.text)[1]))
 
 
+def test_the_address_may_end_in_a_slash_as_the_other_pages_do(designer, creator):
+    photo = upload(creator)
+
+    assert tiles_on(designer.get("/library/")) == named(photo)
+
+
 def test_pages_keep_their_filter_and_their_place(designer, creator, monkeypatch):
     monkeypatch.setattr(grid, "PAGE_SIZE", 2)
     items = named(*(upload(creator, "바다 & co.png") for _ in range(5)))[::-1]

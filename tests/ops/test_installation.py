@@ -4,6 +4,7 @@ from django.core.management import CommandError, call_command
 
 from sumeboard.accounts.actions.tokens import authenticate_token
 from sumeboard.ops import installation
+from tests.site import Site
 
 pytestmark = pytest.mark.django_db
 
@@ -45,3 +46,7 @@ def test_token_prints_a_working_token(admin_user, capsys):
 def test_token_names_the_fix_for_an_unknown_user():
     with pytest.raises(CommandError, match="createsuperuser"):
         call_command("token", "nobody")
+
+
+def test_help_needs_no_database(tmp_path):
+    assert "--dry-run" in Site(tmp_path).manage("batch", "--help")

@@ -1,9 +1,9 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from sumeboard.library.views import culling, grid, tidying
 
 urlpatterns = [
-    path("library", grid.library, name="library"),
+    re_path(r"^library/?$", grid.library, name="library"),
     path("refresh/library/", grid.refresh, name="refresh-library"),
     path("library/verdict/", culling.verdict, name="verdict"),
     path("library/collect/", culling.collect, name="collect"),
