@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from jobs.models.base import M, ProjectRows
 from jobs.models.catalogue import CatalogueModel
 from jobs.models.jobs import UNFINISHED, Job
+from jobs.models.narrowing import BLOCK
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, User
 
@@ -21,6 +22,8 @@ FAILURES_WORTH_SHOWING = 3
 HANDLE_PREFIX = "asset:"
 DECIDED = Q(verdict="picked") | Q(verdict="rejected")
 IN_TRASH = Q(trashed_at__isnull=False, purged_at=None)
+# With these in an index, the library passes over an item without reading its row.
+FILTERED_BY = ("created_at", "content_type", "role", "trashed_at")
 
 # Python's own table lacks these.
 mimetypes.add_type("image/webp", ".webp")
@@ -30,6 +33,11 @@ mimetypes.add_type("audio/ogg", ".ogg")
 mimetypes.add_type("audio/wav", ".wav")
 mimetypes.add_type("audio/webm", ".weba")
 mimetypes.add_type("video/x-matroska", ".mkv")
+
+
+def of_media(kind: str) -> Q:
+    """Content types that begin with `kind`. It is a range, because SQLite matches no partial index to LIKE."""
+    return Q(content_type__gte=kind, content_type__lt=kind[:-1] + chr(ord(kind[-1]) + 1))
 
 
 class AssetQuerySet(ProjectRows["Asset"]):
@@ -125,13 +133,16 @@ class Asset(models.Model):
         indexes = [
             models.Index(fields=["copy_due_at"], name="asset_due", condition=Q(copy_due_at__isnull=False)),
             models.Index(fields=["project", "sha256"], name="asset_upload_twin", condition=Q(role="upload")),
-            # Holds what the library filters by, so that passing over an item does not read its row.
-            models.Index(
-                fields=["project", "id", "user", "created_at", "content_type", "role", "trashed_at"],
-                name="asset_library",
-            ),
+            models.Index(fields=["project", "id", "user", *FILTERED_BY], name="asset_library"),
             # For the filters that few items pass.
-            models.Index(fields=["user", "project", "id"], name="asset_by_person"),
+            models.Index(BLOCK, "created_at", name="asset_dates"),
+            models.Index(
+                fields=["project", "id", "user", *FILTERED_BY], name="asset_audio", condition=of_media("audio")
+            ),
+            models.Index(
+                fields=["project", "id", "user", *FILTERED_BY], name="asset_video", condition=of_media("video")
+            ),
+            models.Index(fields=["user", "project", "id", *FILTERED_BY], name="asset_by_person"),
             models.Index(fields=["model", "project", "id"], name="asset_by_model"),
             models.Index(fields=["project", "id"], name="asset_flagged", condition=Q(flagged=True)),
             models.Index(fields=["project", "id"], name="asset_trashed", condition=IN_TRASH),

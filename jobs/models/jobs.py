@@ -15,6 +15,7 @@ from jobs.models.base import ProjectRows
 from jobs.models.batches import Batch, Submission
 from jobs.models.catalogue import CatalogueModel
 from jobs.models.ledger import LedgerEntry
+from jobs.models.narrowing import BLOCK
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Role, Token, User
 
@@ -46,6 +47,7 @@ MOVES: dict[str, tuple[Status, ...]] = {
     Status.PROCESSING: TERMINAL,
 }
 PRICE_ROSE = "price_rose"
+IN_A_BATCH = Q(batch__isnull=False)
 IN_THE_BOOKS = frozenset({"reserved_micros", "cost_micros"})
 
 
@@ -152,11 +154,11 @@ class Job(models.Model):
             models.Index(fields=["status", "id", "project"], name="job_by_status"),
             models.Index(fields=["user", "project", "id"], name="job_by_person"),
             models.Index(fields=["model", "project", "id"], name="job_by_model"),
+            models.Index(fields=["batch", "project", "id", "status"], name="job_by_batch", condition=IN_A_BATCH),
             models.Index(
-                fields=["batch", "project", "id", "status", "cost_micros", "reserved_micros"],
-                name="job_by_batch",
-                condition=Q(batch__isnull=False),
+                fields=["batch", "status", "cost_micros", "reserved_micros"], name="job_progress", condition=IN_A_BATCH
             ),
+            models.Index(BLOCK, "created_at", name="job_dates"),
             models.Index(fields=["id"], name="job_unconfirmed", condition=Q(cost_is_estimate=True)),
         ]
         constraints = [

@@ -99,6 +99,9 @@ class LedgerEntry(models.Model):
             # Each holds the amount too, so that budgets and reports are read from the index alone.
             models.Index(fields=["day", "project", "user", "model", "kind", "micros"], name="ledger_by_day"),
             models.Index(fields=["project", "day", "user", "model", "kind", "micros"], name="ledger_by_project"),
+            # Budgets are summed while submits wait, and these narrow ones are the quickest to add up.
+            models.Index(fields=["day", "micros"], name="ledger_site_amounts"),
+            models.Index(fields=["project", "day", "micros"], name="ledger_project_amounts"),
             models.Index(fields=["user", "day", "micros"], name="ledger_by_user"),
             models.Index(fields=["token", "day", "micros"], name="ledger_by_token"),
         ]

@@ -1,13 +1,13 @@
 """The filters that lists share, so that each has one name and one meaning."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime
 from typing import Annotated
 
 from django.db.models import Q
-from django.utils import timezone
 from ninja import Schema
 from pydantic import AwareDatetime, Field, ValidationInfo, field_validator
 
+from jobs.models.narrowing import made_by, made_on
 from sumeboard.api.schemas import Id, Name
 from sumeboard.spend.periods import YEARS
 
@@ -40,9 +40,7 @@ class WhoAndWhen(Days, InProject):
     user: Name | None = Field(None, description="A username.")
 
     def condition(self, made: str = "created_at") -> Q:
-        first = self.since and timezone.make_aware(datetime.combine(self.since, time.min))
-        last = self.until and timezone.make_aware(datetime.combine(self.until, time.max))
-        return super().condition() & given(user__username=self.user, **{f"{made}__gte": first, f"{made}__lte": last})
+        return super().condition() & made_by(self.user) & made_on(self.since, self.until, made)
 
 
 def given(**lookups: object) -> Q:

@@ -1,17 +1,17 @@
 """Which part of the library a URL means. The grid, the viewer, ZIPs and the API all read it here."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
 from jobs.models import Asset, Job, Status
-from jobs.models.assets import AssetQuerySet
+from jobs.models.assets import AssetQuerySet, of_media
 from jobs.models.jobs import UNFINISHED, JobQuerySet
+from jobs.models.narrowing import ids_around, made_by, made_on
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.switcher import current_project
 from sumeboard.library import search
@@ -90,7 +90,7 @@ class Filters(forms.Form):
     def assets(self, actor: Actor) -> AssetQuerySet:
         """Newest first, by primary key."""
         chosen = self.chosen
-        assets = Asset.objects.visible_to(actor).filter(self._who_and_when(actor)).order_by("-pk")
+        assets = Asset.objects.visible_to(actor).filter(self._who_and_when(actor, Asset)).order_by("-pk")
         if self.shows_jobs:
             return assets.none()
         assets = assets.in_trash() if self.shows_trash else assets.in_library()
@@ -102,9 +102,7 @@ class Filters(forms.Form):
         elif chosen.get("status") == FileStatus.STORED:
             assets = assets.exclude(file="")
         if kind := chosen.get("kind"):
-            assets = assets.filter(
-                Q(role=Asset.Role.UPLOAD) if kind == Kind.UPLOAD else Q(content_type__startswith=kind)
-            )
+            assets = assets.filter(Q(role=Asset.Role.UPLOAD) if kind == Kind.UPLOAD else of_media(kind))
         if verdict := chosen.get("verdict"):
             assets = assets.filter(verdict="" if verdict == Verdict.UNDECIDED else verdict)
         assets = assets.filter(self._lookups(model="model"))
@@ -121,19 +119,12 @@ class Filters(forms.Form):
         words = [Q(prompt__icontains=word) for word in chosen.get("q", "").split()]
         return jobs.filter(self._lookups(model="model", kind="kind"), *words)
 
-    def _who_and_when(self, actor: Actor) -> Q:
-        condition = self._lookups(person="user__username")
+    def _who_and_when(self, actor: Actor, model: type[Job | Asset] = Job) -> Q:
+        days = self.chosen.get("since"), self.chosen.get("until")
+        condition = made_by(self.chosen.get("person")) & made_on(*days) & ids_around(model, *days)
         if (project_id := self.project_id(actor)) is not None:
             condition &= Q(project=project_id)
-        if since := self.chosen.get("since"):
-            condition &= Q(created_at__gte=_midnight(since))
-        if until := self.chosen.get("until"):
-            condition &= Q(created_at__lt=_midnight(until + timedelta(days=1)))
         return condition
 
     def _lookups(self, **lookups: str) -> Q:
         return Q(**{lookups[name]: value for name, value in self.chosen.items() if name in lookups})
-
-
-def _midnight(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time.min))

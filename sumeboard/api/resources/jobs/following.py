@@ -13,6 +13,7 @@ from jobs.actions.recheck import recheck
 from jobs.actions.resume import resume
 from jobs.actions.timeline import timeline
 from jobs.models import Job, Status
+from jobs.models.narrowing import ids_around
 from sumeboard.api.auth import ApiRequest
 from sumeboard.api.errors import REFUSALS
 from sumeboard.api.filters import WhoAndWhen, given
@@ -57,7 +58,8 @@ A_JOB = {200: JobOut, **REFUSALS}
 @router.get("/jobs", response={200: Page[JobOut], **REFUSALS}, summary="List jobs, newest first")
 def list_jobs(request: ApiRequest, filters: Query[JobFilter], paging: Query[Paging]) -> Page[JobOut]:
     own = given(status__in=filters.status, model=filters.model, kind=filters.kind, batch__uuid=filters.batch)
-    found = Job.objects.visible_to(request.auth).filter(filters.condition(), own)
+    near = ids_around(Job, filters.since, filters.until)
+    found = Job.objects.visible_to(request.auth).filter(filters.condition(), own, near)
     jobs, cursor = paging.cut(found, load=Job.objects.for_display())
     return Page[JobOut](items=[JobOut.of(job, request) for job in jobs], next_cursor=cursor)
 
