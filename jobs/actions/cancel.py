@@ -8,11 +8,13 @@ from django.utils import timezone
 from jobs import upstream
 from jobs.actions.access import find_job, role_to_control
 from jobs.actions.answers import Answer
+from jobs.actions.posting import post_and_log
+from jobs.bulk import insert_rows
 from jobs.engine import leases
 from jobs.engine.calls import in_seconds
 from jobs.engine.settle import HELD_LOOK_SECONDS
 from jobs.engine.watch import CLAIM_SECONDS, Read
-from jobs.models import Job, JobEvent, LedgerEntry, Queue, Status
+from jobs.models import Job, JobEvent, Queue, Status
 from jobs.models.jobs import JobQuerySet
 from jobs.models.ledger import JOBS_PER_QUERY
 from sumeboard.accounts import audit
@@ -43,12 +45,9 @@ def cancel_unsent(actor: Actor, jobs: JobQuerySet | None = None) -> int:
         for start in range(0, len(pks), JOBS_PER_QUERY):
             some = Job.objects.filter(pk__in=pks[start : start + JOBS_PER_QUERY])
             some.touch(**ending, error_code="", error_message="", delay_code="")
-            LedgerEntry.objects.post(canceled := list(some))
-            for job in canceled:
-                job.log_status()
-        JobEvent.objects.bulk_create(
-            JobEvent(job_id=pk, status=Status.CANCELED, message=UNSENT_NOTE, user=actor.user) for pk in pks
-        )
+            post_and_log(some)
+        event = JobEvent(status=Status.CANCELED, message=UNSENT_NOTE, user=actor.user)
+        insert_rows(event, [{"job_id": pk} for pk in pks])
     return len(pks)
 
 

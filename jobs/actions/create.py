@@ -14,10 +14,12 @@ from django.utils.crypto import salted_hmac
 
 from jobs import budgeting, money, prices, references, restores
 from jobs.actions.access import find_job, project_to_bill
+from jobs.actions.posting import post_and_log
 from jobs.actions.quote import Order, Priced, quote, total_micros
 from jobs.actions.references import keep_from_purge, require_in_project
+from jobs.bulk import insert_rows
 from jobs.engine import leases, pacing
-from jobs.models import Batch, Job, LedgerEntry, Queue, Reference, Submission
+from jobs.models import Batch, Job, Queue, Reference, Submission
 from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts import audit
 from sumeboard.accounts.actor import Actor
@@ -173,37 +175,35 @@ def _store(actor: Actor, submission: Submission, priced: Sequence[Priced]) -> li
     require_in_project(assets, submission.project)
     not_uploaded = references.request_uploads(assets)
     now = timezone.now()
-    jobs = [
-        Job(
-            uuid=uuid,
-            submission=submission,
-            batch=submission.batch,
-            project=submission.project,
-            user=actor.user,
-            token=actor.token,
-            model=one.model,
-            kind=one.model.router,
-            input=one.input,
-            prompt=one.input.get("prompt", ""),
-            quote_micros=one.micros,
-            quoted_at=now,
-            price_key=prices.fingerprint(one.model.pk, one.input),
-            delay_code="uploading" if any(asset.pk in not_uploaded for asset in one.assets) else "",
-            reserved_micros=one.reserved_micros,
-            turn=turn,
-            created_at=now,
-        )
-        for turn, (uuid, one) in enumerate(
-            zip(uuids, priced, strict=True), start=pacing.first_turn(actor.user, submission.batch)
-        )
-    ]
-    Job.objects.bulk_create(jobs, batch_size=500)
-    Reference.objects.bulk_create(
-        Reference(job=job, asset=asset) for job, one in zip(jobs, priced, strict=True) for asset in one.assets
+    first_turn = pacing.first_turn(actor.user, submission.batch)
+    shared = Job(
+        submission=submission,
+        batch=submission.batch,
+        project=submission.project,
+        user=actor.user,
+        token=actor.token,
+        quoted_at=now,
+        created_at=now,
     )
-    LedgerEntry.objects.post(jobs)
-    for job in jobs:
-        job.log_status()
+    rows = [
+        {
+            "uuid": uuid,
+            "model_id": one.model.pk,
+            "kind": one.model.router,
+            "input": one.input,
+            "prompt": one.input.get("prompt", ""),
+            "quote_micros": one.micros,
+            "price_key": prices.fingerprint(one.model.pk, one.input),
+            "delay_code": "uploading" if any(asset.pk in not_uploaded for asset in one.assets) else "",
+            "reserved_micros": one.reserved_micros,
+            "turn": turn,
+        }
+        for turn, (uuid, one) in enumerate(zip(uuids, priced, strict=True), start=first_turn)
+    ]
+    insert_rows(shared, rows)
+    jobs = post_and_log(Job.objects.filter(submission=submission))
+    uses = zip(jobs, priced, strict=True)
+    insert_rows(Reference(), [{"job_id": job.pk, "asset_id": asset.pk} for job, one in uses for asset in one.assets])
     restores.follow_lost(Job.objects.filter(submission=submission))
     leases.summon_on_commit(Queue.JOBS)
     return jobs

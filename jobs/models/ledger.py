@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from jobs.bulk import insert_rows
 from jobs.models.catalogue import CatalogueModel
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project, Token, User
@@ -64,9 +65,8 @@ class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
             for job_id, project_id, kind, micros, day in earlier.values_list("job", "project", "kind", "micros", "day"):
                 days[job_id] = day
                 booked[job_id][project_id, kind in SPENDING] += micros
-            LedgerEntry.objects.bulk_create(
-                entry for job in some for entry in _differences(job, days[job.pk], booked[job.pk], reason, by)
-            )
+            entries = [entry for job in some for entry in _differences(job, days[job.pk], booked[job.pk])]
+            insert_rows(LedgerEntry(reason=reason, by=by), entries)
 
     def update(self, **changes: Any) -> NoReturn:
         raise AppendOnly
@@ -116,9 +116,7 @@ class LedgerEntry(models.Model):
         raise AppendOnly
 
 
-def _differences(
-    job: Job, day: date, booked: Counter[tuple[int, bool]], reason: str, by: User | None
-) -> Iterator[LedgerEntry]:
+def _differences(job: Job, day: date, booked: Counter[tuple[int, bool]]) -> Iterator[dict[str, object]]:
     """`booked` has the job's totals so far, by project and by whether they were spent or only reserved."""
     is_costed = job.cost_micros is not None
     wanted = Counter({(job.project_id, is_costed): job.reserved_micros if job.cost_micros is None else job.cost_micros})
@@ -130,15 +128,13 @@ def _differences(
             kind = Kind.CORRECTION if was_charged else Kind.CHARGE
         else:
             kind = Kind.RESERVATION if micros > 0 else Kind.RELEASE
-        yield LedgerEntry(
-            job_id=job.pk,
-            kind=kind,
-            micros=micros,
-            day=day,
-            project_id=project_id,
-            user_id=job.user_id,
-            token_id=job.token_id,
-            model_id=job.model_id,
-            reason=reason,
-            by=by,
-        )
+        yield {
+            "job_id": job.pk,
+            "kind": kind,
+            "micros": micros,
+            "day": day,
+            "project_id": project_id,
+            "user_id": job.user_id,
+            "token_id": job.token_id,
+            "model_id": job.model_id,
+        }

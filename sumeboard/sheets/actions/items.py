@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count, product
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from jobs import budgeting, references
 from jobs.actions.access import project_to_bill
 from jobs.actions.create import Consent, find_repeat, fingerprint_of, submit
 from jobs.actions.quote import Checked, Priced, price
+from jobs.bulk import insert_rows
 from jobs.models import Batch, Job, Status, Submission
 from jobs.models.jobs import JobQuerySet
 from sumeboard.accounts.actor import Actor
@@ -96,11 +97,14 @@ def run(
         items = _items_of(batch, asked)
         had = {identity for identity, item in items.items() if not (_needs_making(item) or item.job_id in retrying)}
         lacking = {identity: order for identity, order in wanted.items() if identity not in had}
-        if submission and lacking:
-            for digest, take in lacking:
-                items.setdefault((digest, take), Item(batch=batch, fingerprint=digest, take=take))
-            _make(actor, submission, [(items[identity], order) for identity, order in lacking.items()], payment)
-    return items
+        if not (submission and lacking):
+            return items
+        work = [
+            (items.get((digest, take)) or Item(fingerprint=digest, take=take), order)
+            for (digest, take), order in lacking.items()
+        ]
+        _make(actor, submission, work, payment)
+        return _items_of(batch, asked)
 
 
 def was_paid(actor: Actor, batch: Batch, payment: Payment, purpose: str) -> bool:
@@ -142,8 +146,12 @@ def remake(
         if not (submission and untouched):
             return []
         jobs = _make(actor, submission, untouched, payment)
-        changed = [item for item, _ in untouched if digests[item] != item.fingerprint]
-        Alias.objects.bulk_create(Alias(item=item, job_id=item.job_id, fingerprint=digests[item]) for item in changed)
+        aliases = [
+            {"item_id": item.pk, "job_id": job.pk, "fingerprint": digests[item]}
+            for (item, _), job in zip(untouched, jobs, strict=True)
+            if digests[item] != item.fingerprint
+        ]
+        insert_rows(Alias(), aliases)
         return jobs
 
 
@@ -167,15 +175,17 @@ def _request(batch: Batch, purpose: str) -> str:
 
 
 def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Priced]], payment: Payment) -> list[Job]:
-    orders = [order for _, order in work]
-    jobs = submit(actor, submission, orders, max_micros=payment.max_micros, consent=payment.consent)
-    items = [item for item, _ in work]
-    for item, job in zip(items, jobs, strict=True):
-        item.job, item.retouched = job, None
-    earlier = [item for item in items if item.pk]
-    Item.objects.bulk_create([item for item in items if not item.pk])
-    Item.objects.bulk_create(earlier, update_conflicts=True, unique_fields=["id"], update_fields=["job", "retouched"])
-    Item.jobs.through.objects.bulk_create(Item.jobs.through(item_id=item.pk, job_id=item.job_id) for item in items)
+    jobs = submit(
+        actor, submission, [order for _, order in work], max_micros=payment.max_micros, consent=payment.consent
+    )
+    new, earlier = list[dict[str, object]](), list[dict[str, object]]()
+    for (item, _), job in zip(work, jobs, strict=True):
+        (earlier if item.pk else new).append({"fingerprint": item.fingerprint, "take": item.take, "job_id": job.pk})
+    shared, identity = Item(batch_id=submission.batch_id), ["batch_id", "fingerprint", "take"]
+    insert_rows(shared, new)
+    insert_rows(shared, earlier, unique_fields=identity, update_fields=["job_id", "retouched_id"])
+    links = Item.objects.filter(job__submission=submission).values("job_id", item_id=F("pk"))
+    insert_rows(Item.jobs.through(), list(links))
     return jobs
 
 

@@ -22,10 +22,10 @@ from jobs.models import Asset, Batch
 from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.sheets.actions import items
-from sumeboard.sheets.models import Cell, Sheet, Version
+from sumeboard.sheets.models import Sheet, Version
 from sumeboard.sheets.models.sheets import LONGEST_NAME
 from sumeboard.sheets.planning import Fault, Plan, make_plan, table_of
-from sumeboard.sheets.planning.layout import cells_of
+from sumeboard.sheets.planning.layout import cells_of, put_cells
 from sumeboard.sheets.planning.previews import Change, ComparedRow, Comparison, Preview, compare, free_balance
 from sumeboard.sheets.reading import Source
 from sumeboard.sheets.recipe import Recipe
@@ -176,6 +176,7 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
     if not rows:
         raise Invalid({"pilot": "Choose at least one row."})
     priced = items.price_new([job for row in rows for job in row.jobs])
+    asked, cells = {job.identity for job in comparison.jobs}, list(cells_of(plan, comparison))
 
     with budgeting.reserving():
         # Two drafts of one new name have no batch to lock yet.
@@ -189,10 +190,9 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
             cancel_unsent(actor, items.unsent_besides(actor, sheet.batch, comparison.jobs))
         elif priced and sheet.current_id != locked.pk:
             raise Conflict(f"“{sheet}” has a newer version. Run that one.", code="version_superseded")
-        asked = {job.identity for job in comparison.jobs}
         made = items.run(actor, sheet.batch, priced, payment, purpose=purpose, asked=asked)
         if sheet.current_id == locked.pk:
-            Cell.objects.put(cell for cell in cells_of(locked, plan, comparison, made) if cell.item or version.is_draft)
+            put_cells(locked, cells, made, is_new=version.is_draft)
     return locked
 
 

@@ -1,6 +1,4 @@
 import uuid
-from collections.abc import Iterable
-from typing import Any
 
 from django.db import models
 
@@ -75,13 +73,6 @@ class Version(models.Model):
         ).first()
 
 
-class CellQuerySet(models.QuerySet["Cell"]):
-    def put(self, cells: Iterable[Any]) -> None:
-        """Add the cells, or give those that are there already their items."""
-        place = ["version", "row", "column"]
-        self.bulk_create(cells, batch_size=500, update_conflicts=True, unique_fields=place, update_fields=["item"])
-
-
 class Cell(models.Model):
     """A place on a version's contact sheet: one row in one variant."""
 
@@ -93,8 +84,6 @@ class Cell(models.Model):
     words = models.JSONField(default=dict, help_text="Its ratio and take. A row's first also has the row's values.")
     source = models.ForeignKey(Asset, models.PROTECT, null=True, blank=True, related_name="+")
     item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="cells", help_text="Once run.")
-
-    objects = CellQuerySet.as_manager()
 
     class Meta:
         ordering = ["row", "column"]
