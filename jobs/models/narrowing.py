@@ -1,6 +1,7 @@
 """Conditions on who made a row and when, in the forms that keep a list by id from walking its whole table."""
 
 from datetime import date, datetime, time
+from typing import Any
 
 from django.db import models
 from django.db.models import Func, Max, Q
@@ -11,6 +12,16 @@ from sumeboard.accounts.models import User
 IDS_PER_BLOCK = 1024
 # The number is in the SQL itself, because SQLite matches no index to an expression that has a parameter.
 BLOCK = Func("id", template=f"(%(expressions)s / {IDS_PER_BLOCK})", output_field=models.BigIntegerField())
+
+
+class Likely(Func):
+    """The same condition, with a hint to SQLite that it rules out little."""
+
+    template = "%(expressions)s"
+    output_field = models.BooleanField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="LIKELY(%(expressions)s)", **context)
 
 
 def made_by(username: str | None) -> Q:
@@ -37,5 +48,5 @@ def ids_around(model: type[models.Model], since: date | None, until: date | None
     first, last = blocks.order_by("block").first(), blocks.order_by("-block").first()
     if first is None or last is None:
         return Q(pk__in=[])
-    # SQLite seeks by one bound a side. It prefers a page's cursor to BETWEEN, but not to an earlier comparison.
-    return Q(pk__range=(first * IDS_PER_BLOCK, (last + 1) * IDS_PER_BLOCK - 1))
+    # SQLite seeks by only one bound on each side, and where a page has a cursor, that is the closer one.
+    return Q(Likely(Q(pk__gte=first * IDS_PER_BLOCK)), Likely(Q(pk__lt=(last + 1) * IDS_PER_BLOCK)))
