@@ -149,6 +149,7 @@ class Job(models.Model):
             models.Index(fields=["due_at"], name="job_due", condition=Q(due_at__isnull=False)),
             models.Index(fields=["project", "submission"], name="job_board", condition=Q(batch=None)),
             models.Index(fields=["project", "user", "submission"], name="job_own_board", condition=Q(batch=None)),
+            models.Index(fields=["submission"], name="job_unbatched", condition=Q(batch=None)),
             # Lists go by id. What follows it here lets them filter and count without reading rows.
             models.Index(fields=["project", "id", "kind", "created_at"], name="job_by_project"),
             models.Index(fields=["status", "id", "project"], name="job_by_status"),

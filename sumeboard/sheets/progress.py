@@ -1,16 +1,18 @@
 """How far batches have got and what they have cost, in a few queries however many there are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Min, Q, Sum
+from django.db.models import Count, Min, Q, Sum, Value
 
 from jobs import wording
-from jobs.models import Batch, Job, Status
+from jobs.models import Batch, Job, Status, Submission
 from jobs.models.jobs import TERMINAL, UNFINISHED
 from sumeboard.sheets.models import Cell, Sheet, Version
 from sumeboard.sheets.places import Places, superseded
+
+NOT_RUN, MOVED = "not run", "moved"
 
 
 @dataclass
@@ -73,7 +75,7 @@ def progress_of(batches: Sequence[Batch], version: Version | None = None) -> dic
         "spent": Sum("cost_micros", default=0),
         "held": Sum("reserved_micros", filter=Q(cost_micros=None), default=0),
     }
-    jobs = Job.objects.filter(batch__in=batches).values_list("batch", "status").annotate(Count("pk"), **sums)
+    jobs = Job.objects.filter(batch__in=batches).values_list("batch", "status").annotate(Count("status"), **sums)
     for batch_id, status, count, spent, reserved in jobs:
         found[batch_id].spent_micros += spent
         found[batch_id].reserved_micros += reserved
@@ -87,14 +89,10 @@ def progress_of(batches: Sequence[Batch], version: Version | None = None) -> dic
     for batch_id, status, count in replaced.annotate(Count("pk")):
         found[batch_id].counts -= Counter({status: count})
 
-    # A job that was moved to another project has left its batch.
-    here = Cell.objects.filter(Q(item=None) | Q(item__job__batch__isnull=False), version__in=versions)
-    cells = here.order_by().values_list("version", "item__job__status")
-    for version_id, status, count in cells.annotate(Count("pk")):
-        if status:
-            found[versions[version_id]].counts[status] = count
-        else:
-            found[versions[version_id]].not_run = count
+    for version_id, cells in _cells_by_status(versions).items():
+        progress = found[versions[version_id]]
+        progress.not_run = cells.pop(NOT_RUN, 0)
+        progress.counts = +cells
     return found
 
 
@@ -119,3 +117,28 @@ def causes_of_failure(places: Places) -> list[Cause]:
     ranked = list(groups.order_by("-count", "error_code"))
     examples = Job.objects.in_bulk([first for _, _, first in ranked])
     return [Cause(code, count, wording.error_message(examples[first])) for code, count, first in ranked]
+
+
+def _cells_by_status(batches: Mapping[int, int]) -> dict[int, Counter[str]]:
+    """By version, given each one's batch. A job that was moved to another project has left its batch, and is left out.
+
+    Most jobs have completed, so only the others are followed to their cells. One statement keeps the parts in step.
+    """
+    cells, counted = Cell.objects.order_by(), {"every": Count("pk"), "run": Count("item")}
+    whole = cells.filter(version__in=batches).values_list("version", Value(Status.COMPLETED.value))
+    others = cells.filter(
+        item__job__batch__in=batches.values(), item__job__status__in=(*UNFINISHED, Status.FAILED, Status.CANCELED)
+    ).values_list("version", "item__job__status")
+    gone = Job.objects.filter(batch=None, submission__in=Submission.objects.filter(batch__in=batches.values()))
+    moved = cells.filter(item__job__in=gone).values_list("version", Value(MOVED))
+
+    found = defaultdict[int, Counter[str]](Counter)
+    for version_id, status, every, run in whole.annotate(**counted).union(
+        others.annotate(**counted), moved.annotate(**counted), all=True
+    ):
+        found[version_id][NOT_RUN] += every - run
+        if status != MOVED:
+            found[version_id][status] += run
+        if status != Status.COMPLETED:
+            found[version_id][Status.COMPLETED] -= run
+    return {version_id: found[version_id] for version_id in batches}
