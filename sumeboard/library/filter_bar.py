@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from django.utils.http import urlencode
 
 from jobs.models import Asset, CatalogueModel, Job
@@ -57,9 +58,8 @@ class FilterBar:
         return urlencode(self._place())
 
     def menus(self) -> list[Menu]:
-        in_view = {"project__in": self.projects}
-        people = User.objects.filter(Exists(Asset.objects.filter(user=OuterRef("pk"), **in_view)))
-        models = CatalogueModel.objects.filter(Exists(Job.objects.filter(model=OuterRef("pk"), **in_view)))
+        people = User.objects.filter(self._any_in_view(Asset.objects.filter(user=OuterRef("pk"))))
+        models = CatalogueModel.objects.filter(self._any_in_view(Job.objects.filter(model=OuterRef("pk"))))
         projects = [(str(project.pk), project.name) for project in self.actor.projects()]
         menus = [
             self._menu("person", [(person.username, str(person)) for person in people.order_by("username")]),
@@ -86,6 +86,11 @@ class FilterBar:
         ]
         names = sorted({collection.name for collection in self.collections})
         return part("shelves", usual=usual, collections=collections, names=names)
+
+    def _any_in_view(self, work: QuerySet[Asset] | QuerySet[Job]) -> IsNull:
+        # For EXISTS, PostgreSQL would read all the work in place of one piece for each row.
+        first = work.filter(project__in=self.projects).order_by("project").values("project")[:1]
+        return IsNull(Subquery(first), False)
 
     def _menu(self, name: str, options: Sequence[tuple[str, str]]) -> Menu:
         value = self.chosen.get(name, "")
