@@ -1,4 +1,5 @@
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -20,12 +21,17 @@ class Case:
     args: tuple = ()
     given: dict = field(default_factory=dict)
     label: str = ""
+    arrange: Callable | None = None
+
+    def after(self, arrange):
+        """`arrange` runs before each request, untimed, and is rolled back with it."""
+        return replace(self, arrange=arrange)
 
     def __str__(self):
         return f"{self.method} {self.route}{f', {self.label}' if self.label else ''}"
 
     def send(self, client, role):
-        url, is_api = reverse(self.route, args=self.args), self.route.startswith("api:")
+        url, is_api = reverse(self.route, args=self.args), self.route.startswith(("api:", "mcp"))
         headers = {"Authorization": f"Bearer {role}", "Idempotency-Key": uuid4().hex} if is_api else {}
         files = {
             name: SimpleUploadedFile(one.name, one.content) for name, one in self.given.items() if type(one) is File

@@ -77,8 +77,9 @@ def main():
                 print(processes[-1].submit(probe.slowest_queries, name).result())
 
     print(f"{len(results)} cases, {misses} missed. Median ratio: {median(one.ratio for one in results):.2f}×.")
-    if untimed and not asked.only:
-        print("Routes with no case:", ", ".join(untimed))
+    if not asked.only:
+        for reason, routes in untimed.items():
+            print(f"{reason}: {', '.join(routes)}")
     return bool(misses)
 
 

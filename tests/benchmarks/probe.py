@@ -18,7 +18,7 @@ ROLES = ("member", "administrator")
 POLLED = re.compile(r'id="live".*?hx-get="([^"]+)"', re.DOTALL)
 # PostgreSQL works in another process, so there only the wall clock sees it.
 clock = time.perf_counter if studios.POSTGRESQL else time.process_time
-requests, statements = {}, []
+requests, arrangements, statements = {}, {}, []
 
 
 @dataclass
@@ -37,7 +37,7 @@ def enter(environment):
 
 
 def start(environment, pattern):
-    """The names of the cases that match, and the routes that no case asks."""
+    """The names of the cases that match, and the routes that no case asks, by why not."""
     connection_created.connect(_listen)
     enter(environment)
     from tests.benchmarks import cases, subjects
@@ -51,14 +51,18 @@ def start(environment, pattern):
             asked.add(case.route)
             if re.search(pattern, name := f"{case} ({role})"):
                 requests[name] = partial(case.send, client, role)
-                if case.method == "GET" and (refresh := refresh_of(client, rolled_back(requests[name]))):
+                if case.arrange:
+                    arrangements[name] = case.arrange
+                elif case.method == "GET" and (refresh := refresh_of(client, rolled_back(requests[name]))):
                     requests[f"unchanged refresh of {name}"] = refresh
                     asked.add(refresh().resolver_match.view_name)
-    return sorted(requests, key=_keeps_its_writes), sorted(cases.routes() - asked)
+    return sorted(requests, key=_keeps_its_writes), cases.routes_besides(asked)
 
 
 def sample(name):
     def timed():
+        if name in arrangements:
+            arrangements[name]()
         statements.clear()
         began = clock()
         response = requests[name]()

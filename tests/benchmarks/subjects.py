@@ -76,6 +76,7 @@ class Subjects:
             status="held", error_code="insufficient_balance"
         )
         self.held = self.running.jobs.get(status="held")
+        self.yesterday = today() - timedelta(days=1)
         self.month = Period.month_of(today())
         self.year = Period(today() - timedelta(days=364), today())
         bookkeeper, client = Actor(User.objects.get(username="administrator")), self.project.client

@@ -28,6 +28,8 @@ def jobs(about):
         "batch": {"batch": about.batch.uuid},
         "until long ago": {"until": about.long_ago.date()},
         "since long ago": {"since": about.long_ago.date()},
+        "since tomorrow": {"since": about.month.after.start},
+        "until yesterday, deep": {"until": about.yesterday, "cursor": about.old_job.pk},
     }.items():
         yield get("api:list_jobs", label=label, **chosen)
     yield from (get(route) for route in ("api:list_models", "api:get_site", "api:list_presets"))

@@ -22,6 +22,8 @@ def library(about, *, person):
         "picked": {"verdict": "picked"},
         "undecided": {"verdict": "undecided"},
         "until long ago": {"until": long_ago},
+        "since long ago": {"since": long_ago},
+        "person, video": {person: about.colleague.username, "kind": "video"},
         "since tomorrow": {"since": about.month.after.start},
         "collection": {"collection": about.collection.pk},
     }

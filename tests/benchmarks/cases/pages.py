@@ -41,6 +41,7 @@ def library(about):
     asset, selected = about.asset.uuid, {"asset": [one.uuid for one in about.assets]}
     jobs = {status: {"status": status} for status in ("unfinished", "failed", "canceled")}
     others = jobs | {"deep": {"from": about.old_asset.pk}, "search, failed": {"status": "failed", "q": "with"}}
+    others["until yesterday, deep"] = {"until": about.yesterday, "from": about.old_asset.pk}
     for label, chosen in (filters.library(about, person="person") | others).items():
         yield get("library", label=label, **chosen)
         yield get("library", label=f"all projects, {label}", project="all", **chosen)
@@ -113,6 +114,9 @@ def team(about):
     listings = ("people", "invite", "projects", "new-project", "clients", "new-client", "tokens", "new-token")
     yield from (get(route) for route in (*listings, "security", "audit", "inbox"))
     yield get("person", colleague)
+    yield post("person-cap", colleague, usd="500", period="month")
+    for verb in ("deactivate", "reactivate", "reset-link", "two-factor-off"):
+        yield post(f"person-{verb}", colleague)
     yield get("project", project)
     yield get("client", about.project.client_id)
     yield post("switch-project", project=project)

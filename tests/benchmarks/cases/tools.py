@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from sumeboard.accounts import bearers
 from sumeboard.agents import callers
 from sumeboard.agents.over_http import server
+from tests.benchmarks.case import post
 from tests.benchmarks.cases.api import ORDER
 
 loop = asyncio.new_event_loop()
@@ -20,7 +21,7 @@ class Call:
     route: str
     arguments: Callable[[], dict]
     label: str = ""
-    method = "MCP"
+    method, arrange = "MCP", None
 
     def __str__(self):
         return f"MCP {self.route}{f', {self.label}' if self.label else ''}"
@@ -38,6 +39,7 @@ def names():
 def cases(about):
     job, billed = str(about.job.uuid), {"project": about.project.pk}
     waiting = iter([str(one.uuid) for one in about.user.jobs.filter(status="waiting")])
+    yield post("mcp", label="up to the hand-off")
     yield Call("models_list", dict)
     yield Call("quote", ORDER.copy)
     yield Call("jobs_wait", {"job_id": job}.copy)
