@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from sumeboard.accounts import bearers
 from sumeboard.agents import callers, refusals
 from sumeboard.agents.tools import following, generating, models
-from sumeboard.web.problems import Fault, Invalid, Problem
+from sumeboard.web.problems import Invalid, Problem, fault_of
 
 logger = logging.getLogger(__name__)
 
@@ -97,4 +97,4 @@ def _problem_in(exception: BaseException, tool: str) -> Problem:
             faults = invalid.errors()[:MOST_FAULTS]
             return Invalid({".".join(map(str, one["loc"]))[:LONGEST_SHOWN_NAME]: f"{one['msg']}." for one in faults})
     logger.error("The tool %s failed.", tool, exc_info=exception)
-    return Fault()
+    return fault_of(exception.__cause__ if isinstance(exception, ToolError) else exception)

@@ -1,6 +1,8 @@
 import asyncio
+import logging
 from functools import partial
 
+from django.db import Error as DatabaseFault
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -12,7 +14,9 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.agents import links, refusals
 from sumeboard.web.handoff import HandOff
 from sumeboard.web.links import shareable
-from sumeboard.web.problems import Problem
+from sumeboard.web.problems import Problem, fault_of
+
+logger = logging.getLogger(__name__)
 
 
 @csrf_exempt
@@ -22,14 +26,21 @@ def endpoint(request: HttpRequest) -> HttpResponse:
     try:
         actor = bearers.admit(secret if scheme.lower() == "bearer" else "")
     except Problem as problem:
-        headers = bearers.headers_of(problem)
-        return HttpResponse(refusals.as_json(problem), "application/json", problem.status, headers=headers)
+        return _refuse(problem)
+    except DatabaseFault as fault:
+        logger.exception("A token could not be checked.")
+        return _refuse(fault_of(fault))
     return HandOff(request, partial(_speak_mcp, actor, shareable(request, "/").removesuffix("/")))
 
 
 @require_safe
 def file(request: HttpRequest, signed: str) -> HttpResponse:
     return serve(request, links.follow(signed))
+
+
+def _refuse(problem: Problem) -> HttpResponse:
+    headers = bearers.headers_of(problem)
+    return HttpResponse(refusals.as_json(problem), "application/json", problem.status, headers=headers)
 
 
 async def _speak_mcp(actor: Actor, site_url: str, scope: Scope, receive: Receive, send: Send) -> None:

@@ -29,6 +29,8 @@ CONTENT_SECURITY_POLICY = "; ".join(
     ]
 )
 HEADINGS = {403: "Not allowed", 404: "Not found"}
+# A person has no key to think of: the form keeps it.
+OUTAGE = "The database is busy or cannot be reached. Try again in a few seconds: nothing is charged twice."
 
 
 class PageMiddleware:
@@ -50,7 +52,7 @@ class PageMiddleware:
         if not isinstance(exception, Problem):
             return None
         if HtmxDetails(request):
-            return _as_toast(exception)
+            return _as_toast(exception.message, exception.status)
         back = if_ours(request, request.headers.get("Referer", ""), otherwise="")
         context = {"heading": HEADINGS.get(exception.status, "That did not work"), "problem": exception, "back": back}
         return render(request, "web/problem.html", context, status=exception.status)
@@ -61,13 +63,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not isinstance(problem := fault_of(sys.exception()), DatabaseUnavailable):
         return defaults.server_error(request)
     if HtmxDetails(request):
-        response = _as_toast(problem)
+        response = _as_toast(OUTAGE, problem.status)
     else:
-        response = HttpResponse(render_to_string("503.html"), status=problem.status)
+        page = render_to_string("web/problem.html", {"heading": "Try again shortly", "problem": Problem(OUTAGE)})
+        response = HttpResponse(page, status=problem.status)
     response["Retry-After"] = problem.retry_after
     return response
 
 
-def _as_toast(problem: Problem) -> HttpResponse:
+def _as_toast(message: str, status: int) -> HttpResponse:
     """The page's script shows it, and swaps nothing."""
-    return HttpResponse(problem.message, status=problem.status, content_type="text/plain; charset=utf-8")
+    return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")

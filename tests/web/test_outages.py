@@ -44,14 +44,15 @@ def test_a_submit_that_met_the_lock_is_sent_again_and_paid_for_once(transactiona
     assert len(sandbox.charges()) == 1
 
 
-def test_pages_and_the_api_say_when_the_database_is_gone(creator, client):
+def test_pages_the_api_and_mcp_say_when_the_database_is_gone(creator, client):
     api, client.raise_request_exception = Api(creator), False
     client.force_login(creator.user)
     with unreachable():
         answers = [client.get("/"), client.get("/admin/"), client.get("/refresh/", headers=HTMX), api.get("/jobs")]
+        answers.append(api.client.post("/mcp"))
 
     kinds = [answer["Content-Type"].partition(";")[0] for answer in answers]
-    assert kinds == ["text/html", "text/html", "text/plain", "application/json"]
+    assert kinds == ["text/html", "text/html", "text/plain", "application/json", "application/json"]
     assert {(answer.status_code, answer["Retry-After"]) for answer in answers} == {(503, "5")}
     assert all("The database is busy or cannot be reached" in answer.text for answer in answers)
 
