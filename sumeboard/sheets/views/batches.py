@@ -85,8 +85,9 @@ def resume(request: HttpRequest, batch_id: UUID) -> HttpResponse:
 def cancel(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     if request.method == "POST":
         return done(request, control.cancel_batch(Actor.of(request), batch_id), then=batch_url(batch_id))
-    batch = control.find_batch(Actor.of(request), batch_id)
-    context = {"count": batch.jobs.unsent().count(), "back": batch_url(batch_id)}
+    actor = Actor.of(request)
+    unsent = control.find_batch(actor, batch_id).jobs.unsent().controlled_by(actor)
+    context = {"count": unsent.count(), "back": batch_url(batch_id)}
     return overlay(request, "sheets/running/cancel.html", context)
 
 
