@@ -46,7 +46,9 @@ def faults(plan):
     ],
 )
 def test_columns_fill_the_prompt_and_other_braces_stay_text(plan, template, prompt):
-    assert inputs(plan("Product name,Notes\n{notes} mug,\n", template=template)) == [{"prompt": prompt}]
+    assert inputs(plan("Product name,Notes\n{notes} mug,\n", template=template)) == [
+        {"prompt": prompt, "resolution": "1K"}
+    ]
 
 
 def test_a_mistyped_column_is_not_paid_for_as_text(plan):
@@ -65,7 +67,7 @@ def test_columns_are_mapped_by_heading_and_read_as_their_fields(plan):
             "resolution": "720p",
             "image_url": LINK,
         },
-        {"prompt": "rain"},
+        {"prompt": "rain", "duration": 5, "resolution": "720p", "generate_audio": True},
     ]
 
 
@@ -73,7 +75,7 @@ def test_a_clients_column_is_not_taken_for_an_option_by_its_heading_alone(plan):
     found = plan(
         "Product,Quality,Format,Photo\nmug,stoneware,boxed,yes\n", template="{product}", models=["gouache-pro"]
     )
-    assert inputs(found) == [{"prompt": "mug"}]
+    assert inputs(found) == [{"prompt": "mug", "resolution": "1K", "quality": "medium"}]
 
 
 def test_a_percentage_fills_a_number_as_its_fraction():
@@ -85,7 +87,7 @@ def test_choices_overrule_guesses(plan):
     text, recipe = "Product,Ratio,Shape\nmug,4:5,3:02\n", {"template": "{product}"}
     assert inputs(plan(text, **recipe, ratios=["1:1"]))[0]["aspect_ratio"] == "1:1"
     assert inputs(plan(text, **recipe, columns={"shape": "aspect_ratio"}))[0]["aspect_ratio"] == "3:2"
-    assert inputs(plan(text, **recipe, columns={"ratio": ""})) == [{"prompt": "mug"}]
+    assert inputs(plan(text, **recipe, columns={"ratio": ""})) == [{"prompt": "mug", "resolution": "1K"}]
 
 
 def test_every_fault_names_its_cell_once(plan):

@@ -70,7 +70,7 @@ def test_redo_runs_only_the_rejected_once_in_their_cells(batch, client, engine, 
 
     assert answers == [204, 204, 409]
     assert prompts(sandbox) == {"mug alone, mug on sage linen": 1}
-    assert job_at(0, 1).input == {"prompt": "mug alone, mug on sage linen", "aspect_ratio": "4:5"}
+    assert job_at(0, 1).input == {"prompt": "mug alone, mug on sage linen", "resolution": "1K", "aspect_ratio": "4:5"}
     assert [notice.body for notice in Notice.objects.order_by("pk")] == ["4 done, 4 failed.", "1 done."]
 
 
@@ -216,3 +216,14 @@ def test_admin_pauses_resumes_and_cancels(catalogue, creator, administrator, cli
     for action, said in ("pause", "Paused."), ("resume", "Resumed."), ("cancel", "Canceled 3 jobs"):
         chosen = {"action": action, "_selected_action": batch.pk}
         assert said in client.post(reverse("admin:jobs_batch_changelist"), chosen, follow=True).text
+
+
+def test_cancel_counts_what_it_will_cancel_and_the_batch_does_not_pass_for_finished(catalogue, creator, member, client):
+    version, colleague = confirm(creator, draft(creator), pilot=1), member("colleague")
+    batch = confirm(colleague, version).sheet.batch
+    client.force_login(creator.user)
+    assert "Cancel 1 job that has not started?" in client.get(reverse("cancel-batch", args=[batch.uuid])).text
+
+    for actor in (creator, colleague):
+        cancel_batch(actor, batch.uuid)
+    assert '<span class="badge">Canceled</span>' in client.get(reverse("batches")).text

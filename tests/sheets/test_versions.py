@@ -43,7 +43,7 @@ def test_confirming_twice_makes_one_batch(creator, engine, sandbox):
     assert (Batch.objects.get().name, confirmed.number, Sheet.objects.get().current) == ("Spring", 1, confirmed)
     cell = Cell.objects.get(row=1, column=1)
     assert (cell.row_name, cell.variant, cell.words["ratio"]) == ("00418", "4:5", "4:5")
-    assert cell.item.job.input == {"prompt": "teapot on ochre linen", "aspect_ratio": "4:5"}
+    assert cell.item.job.input == {"prompt": "teapot on ochre linen", "resolution": "1K", "aspect_ratio": "4:5"}
 
 
 @pytest.mark.parametrize("same_draft", [True, False])

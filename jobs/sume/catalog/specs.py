@@ -23,7 +23,7 @@ class Field:
     maximum: float | None = None
     max_length: int = 20_000
     default: Scalar | None = None
-    """What a form preselects. It is never added to a request."""
+    """What a form preselects. It is never added to a script's request."""
     media: Media | None = None
     many: bool = False
     max_count: int | None = None

@@ -192,9 +192,9 @@ def _make(actor: Actor, submission: Submission, work: Sequence[tuple[Item, Price
 def _items_of(batch: Batch, asked: Set[Identity]) -> dict[Identity, Item]:
     """By all that each stands for. An item that was redone as something else is also the first missing take of that."""
     # A job that was canceled for free made nothing, so its item may be run after all, unless that was a redo.
-    is_unmade = CANCELED_FOR_FREE & Q(retouched=None) & ~has_result()
+    is_unmade = Q(CANCELED_FOR_FREE, ~has_result(), retouched=None)
     items = Item.objects.filter(batch=batch).annotate(is_unmade=is_unmade).in_bulk()
-    found = {(item.fingerprint, item.take): item for item in items.values()}
+    found: dict[Identity, Item] = {(item.fingerprint, item.take): item for item in items.values()}
 
     aliases = Alias.objects.filter(item__batch=batch).exclude(CANCELED_FOR_FREE).values_list("item", "fingerprint")
     redone = [(items[pk], digest) for pk, digest in sorted(set(aliases)) if not _needs_making(items.get(pk))]

@@ -14,6 +14,7 @@ from jobs.actions.access import project_to_bill
 from jobs.actions.catalogue import offered_model
 from jobs.actions.create import Created, fingerprint_of
 from jobs.actions.quote import Checked, Checker, Order, Priced, price, total_micros
+from jobs.actions.validate import validate
 from jobs.models import CatalogueModel, Job, Submission
 from jobs.models.jobs import JobQuerySet
 from jobs.sume.catalog import ModelSpec
@@ -22,6 +23,7 @@ from sumeboard.sheets import patterns
 from sumeboard.sheets.actions import items
 from sumeboard.sheets.actions.running import find_places
 from sumeboard.sheets.places import Place, Places, items_of
+from sumeboard.sheets.preselection import preselected
 from sumeboard.web.problems import Conflict, Invalid
 
 # Without these it would be another picture, and not the same one from another model.
@@ -73,7 +75,9 @@ def offer(actor: Actor, places: Places, redo: Redo) -> Offer:
     for place in places.in_rows(places.rows(jobs)):
         if (job := place.job) and job.pk in wanted:
             input = _carried_over(job, spec_of(job.model_id), spec) if spec else dict(job.input)
-            left_out |= dict.fromkeys(name for name in job.input if name not in input)
+            if spec and places.version:
+                input = _preselected_anew(input, spec_of(job.model_id), spec)
+            left_out |= dict.fromkeys(name for name, value in job.input.items() if input.get(name) != value)
             checked[job.pk] = _check(checker, Order(redo.model or job.model_id, input), place, redo.prompt)
     return Offer(dict(zip(checked, price(list(checked.values())), strict=True)), list(left_out))
 
@@ -99,6 +103,21 @@ def prompt_words(place: Place) -> dict[str, str]:
 def _carried_over(job: Job, old: ModelSpec, new: ModelSpec) -> dict[str, Any]:
     needed = {*ESSENTIAL, *(name for name, field in old.accepted.items() if field.media), *new.accepted, *new.groups}
     return {name: value for name, value in job.input.items() if name in needed}
+
+
+def _preselected_anew(input: dict[str, Any], old: ModelSpec, new: ModelSpec) -> dict[str, Any]:
+    """As a version with the new model would have it. The old one's usual value gives way only if it must."""
+    unfit = {
+        name for name, value in preselected(old).items() if input.get(name) == value and not _takes(new, name, value)
+    }
+    return preselected(new) | {name: value for name, value in input.items() if name not in unfit}
+
+
+def _takes(spec: ModelSpec, name: str, value: object) -> bool:
+    try:
+        return bool(validate(spec, {name: value}, partial=True))
+    except Invalid:
+        return False
 
 
 def _check(checker: Checker, order: Order, place: Place, template: str) -> Checked:

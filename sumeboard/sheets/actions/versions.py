@@ -129,8 +129,9 @@ def discard_draft(actor: Actor, version_id: UUID) -> None:
 def rehearse(actor: Actor, version: Version, unsaved: Iterable[Asset] = ()) -> tuple[Plan, Comparison]:
     """What confirming would make, without prices. The version need not be saved."""
     project = project_to_bill(actor, version.project_id)
-    plan = make_plan(actor, project, version.read_source(), version.read_recipe(), unsaved)
-    comparison = compare(plan, version.namesake())
+    sheet = version.namesake()
+    plan = make_plan(actor, project, sheet, version.read_source(), version.read_recipe(), unsaved)
+    comparison = compare(plan, sheet)
     is_current = not (version.is_draft or version.is_superseded)
     if is_current and any(row.change is Change.CHANGED for row in comparison.rows):
         # Running its rest would pay for those rows again, and put their results off its contact sheet.
@@ -186,7 +187,7 @@ def confirm(actor: Actor, version_id: UUID, payment: items.Payment, *, pilot: Pi
             raise Conflict("This draft was changed just now. Look at it again first.", code="draft_changed")
         sheet = locked.namesake() or _new_sheet(actor, locked)
         if locked.is_draft:
-            _make_current(locked, sheet)
+            _make_current(locked, sheet, plan)
             cancel_unsent(actor, items.unsent_besides(actor, sheet.batch, comparison.jobs))
         elif priced and sheet.current_id != locked.pk:
             raise Conflict(f"“{sheet}” has a newer version. Run that one.", code="version_superseded")
@@ -248,8 +249,8 @@ def _new_sheet(actor: Actor, draft: Version) -> Sheet:
     return Sheet.objects.create(project_id=draft.project_id, name=draft.name, batch=batch)
 
 
-def _make_current(draft: Version, sheet: Sheet) -> None:
+def _make_current(draft: Version, sheet: Sheet, plan: Plan) -> None:
     draft.sheet, draft.name, draft.number = sheet, sheet.name, sheet.versions.count() + 1
     draft.save(update_fields=["sheet", "name", "number", "changed_at"])
-    sheet.current = draft
-    sheet.save(update_fields=["current"])
+    sheet.current, sheet.preselected = draft, sheet.preselected | plan.preselected
+    sheet.save(update_fields=["current", "preselected"])

@@ -19,6 +19,9 @@ class Sheet(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     batch = models.OneToOneField(Batch, models.PROTECT, related_name="sheet")
     current = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+", help_text="The last one run.")
+    preselected = models.JSONField(
+        default=dict, help_text="By model, as first run. A change in the catalogue must not make every row new."
+    )
 
     objects = ProjectRows["Sheet"].as_manager()
 

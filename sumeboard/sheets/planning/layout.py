@@ -40,7 +40,7 @@ def cells_of(plan: Plan, comparison: Comparison) -> Iterator[PlannedCell]:
 def put_cells(version: Version, cells: Sequence[PlannedCell], made: Mapping[Identity, Item], *, is_new: bool) -> None:
     """Add a new version's cells, or give those that it has already their items."""
     rows = [
-        fields | {"item_id": made[identity].pk if identity in made else None}
+        fields | {"item_id": made[identity].pk if identity and identity in made else None}
         for identity, fields in cells
         if is_new or identity in made
     ]

@@ -146,7 +146,7 @@ class RowPlanner:
 
     def _fixed_input(self, model: CatalogueModel, preset: Preset | None) -> dict[str, Any]:
         """Leaves out an option that is meant for another model, but never a reference."""
-        accepted, fixed = model.spec.accepted, dict[str, Any]()
+        accepted, fixed = model.spec.accepted, dict(self._plan.preselected[model.pk])
         others = [*self._plan.models, *([preset.model] if preset else [])]
         for written, value in (flatten(preset.input if preset else {}) | flatten(self._recipe.options)).items():
             name = written if written in accepted else ALIASES.get(written, written)

@@ -13,9 +13,11 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.accounts.models import Project
 from sumeboard.library.models import Preset
 from sumeboard.sheets import photos
+from sumeboard.sheets.models import Sheet
 from sumeboard.sheets.planning import mapping, prompts, values
 from sumeboard.sheets.planning.orders import RowPlanner
 from sumeboard.sheets.planning.plans import Fault, Plan, PlannedRow, Variant
+from sumeboard.sheets.preselection import preselected
 from sumeboard.sheets.reading import LINE, Row, Source, Table, Unreadable, find_table
 from sumeboard.sheets.reading.cells import as_ratio, tidy
 from sumeboard.sheets.recipe import PHOTOS, RATIO, Recipe
@@ -40,10 +42,13 @@ def table_of(source: Source, recipe: Recipe) -> Table:
     return replace(table, rows=tuple(map(mended, table.rows)))
 
 
-def make_plan(actor: Actor, project: Project, source: Source, recipe: Recipe, unsaved: Iterable[Asset] = ()) -> Plan:
+def make_plan(
+    actor: Actor, project: Project, sheet: Sheet | None, source: Source, recipe: Recipe, unsaved: Iterable[Asset] = ()
+) -> Plan:
     """Goes as far as it can, and lists what stopped it. `unsaved` stand in for photos that were not uploaded."""
     plan = Plan()
     preset = _choose_models(plan, actor, project, recipe)
+    plan.preselected = {one.pk: preselected(one.spec) for one in plan.models} | (sheet.preselected if sheet else {})
     try:
         plan.table = table = table_of(source, recipe)
     except Unreadable as problem:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field
+from typing import Any
 
 from jobs.actions.quote import Checked
 from jobs.models import Asset, CatalogueModel
@@ -47,6 +48,8 @@ class Plan:
     """None if the recipe leaves it unclear where the table is."""
     template: str = ""
     models: list[CatalogueModel] = field(default_factory=list)
+    preselected: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By model, the options that it gets where nothing else sets them."""
     identity: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     """The field that each mapped column fills, whether chosen or worked out."""

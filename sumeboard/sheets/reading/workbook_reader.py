@@ -27,6 +27,7 @@ from python_calamine import (
     SheetVisibleEnum,
     load_workbook,
 )
+from xlrd.biffh import XLRDError
 from xlrd.compdoc import CompDocError
 
 MOST_MEMORY_BYTES = 1024**3
@@ -226,7 +227,7 @@ def main() -> None:
         answer = read(sys.stdin.buffer.read(), int(sys.argv[1]))
     except PasswordError:
         answer = {"refused": "password"}
-    except (CalamineError, OSError, ElementTree.ParseError, zipfile.BadZipFile, xlrd.XLRDError, CompDocError) as error:
+    except (CalamineError, OSError, ElementTree.ParseError, zipfile.BadZipFile, XLRDError, CompDocError) as error:
         answer = {"refused": "cells" if "limit exceeded" in str(error) else "damaged"}
     sys.stdout.write(json.dumps(answer))
 

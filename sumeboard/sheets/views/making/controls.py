@@ -124,7 +124,15 @@ class Controls:
     def options(self) -> list[Control]:
         given = flatten(self.recipe.options)
         settable = (one for one in self._fields.values() if one.type != "media" and not one.many)
-        return [_option(one, given.get(one.name, "")) for one in settable if one.name != RATIO or RATIO in given]
+        shown = [one for one in settable if one.name != RATIO or RATIO in given]
+        return [_option(one, given.get(one.name, ""), self._unset(one.name)) for one in shown]
+
+    def _unset(self, name: str) -> str:
+        """What to call leaving an option alone."""
+        usual = dict.fromkeys(self._plan.preselected[model.pk].get(name) for model in self._plan.models)
+        is_set_elsewhere = self.recipe.preset_id or name in self._plan.columns.values()
+        values = " or ".join(as_text(value) for value in usual if value is not None)
+        return f"{values} (automatic)" if values and not is_set_elsewhere else "Default"
 
     def photo_field(self) -> Control | None:
         inputs = {name: one.label for name, one in self._fields.items() if one.media == "image"}
@@ -143,8 +151,8 @@ def _list(name: str, label: str, value: object, choices: dict[str, str], note: s
     return Control(name, label, text, choices | {text: choices.get(text, text)}, note)
 
 
-def _option(option: Field, value: object) -> Control:
+def _option(option: Field, value: object, unset: str) -> Control:
     if values := (True, False) if option.type == "boolean" else option.options:
-        choices = {"": "Default"} | {as_text(one): as_text(one) for one in values}
+        choices = {"": unset} | {as_text(one): as_text(one) for one in values}
         return _list(OPTION + option.name, option.label, value, choices)
     return Control(OPTION + option.name, option.label, as_text(value))
