@@ -1,5 +1,6 @@
 """What a refresh costs beside polling each row, and 10,000 jobs beside 1,000, in a studio of 200,000 jobs."""
 
+import gc
 import sys
 from functools import partial
 from uuid import uuid4
@@ -52,6 +53,7 @@ def making(client, user, jobs):
 
 
 def growing(client, user):
+    gc.freeze()  # As `up` does, so that collecting garbage does not go through all of Django.
     rounds = [[probe.rolled_back(partial(making, client, user, jobs)) for jobs in SIZES] for _ in range(ROUNDS)]
     ratios = []
     for step in rounds[0][0]:
