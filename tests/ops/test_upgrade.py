@@ -36,6 +36,8 @@ def test_a_release_s_data_folder_opens_whole(tmp_path, release):
         for path, checksum in facts["downloads"].items():
             assert hashlib.sha256(browser.get(path).content).hexdigest() == checksum
         assert facts["search"]["finds"] in client.get("/library", params={"q": facts["search"]["word"]}).text
+        batches = client.get("/sheets", params={"draft": False}).json()["items"]
+        assert {client.get(f"/sheets/{one['id']}/preview").json()["jobs_to_make"] for one in batches} == {0}
         wait_for_delivery(client, [facts["in_doubt"], facts["waiting"]])
         keys = [charge["key"] for charge in charges(site)]
         assert len(set(keys)) == len(keys) > facts["charges"]
