@@ -14,7 +14,6 @@ from jobs.actions.access import project_to_bill
 from jobs.actions.catalogue import offered_model
 from jobs.actions.create import Created, fingerprint_of
 from jobs.actions.quote import Checked, Checker, Order, Priced, price, total_micros
-from jobs.actions.validate import validate
 from jobs.models import CatalogueModel, Job, Submission
 from jobs.models.jobs import JobQuerySet
 from jobs.sume.catalog import ModelSpec
@@ -22,8 +21,10 @@ from sumeboard.accounts.actor import Actor
 from sumeboard.sheets import patterns
 from sumeboard.sheets.actions import items
 from sumeboard.sheets.actions.running import find_places
+from sumeboard.sheets.models import Version
 from sumeboard.sheets.places import Place, Places, items_of
-from sumeboard.sheets.preselection import preselected
+from sumeboard.sheets.planning import Plan, make_plan
+from sumeboard.sheets.preselection import preselected, still_taken
 from sumeboard.web.problems import Conflict, Invalid
 
 # Without these it would be another picture, and not the same one from another model.
@@ -54,7 +55,7 @@ class Offer:
     orders: dict[int, Priced]
     """By the job that each would replace."""
     left_out: list[str]
-    """Settings that the new model does not take."""
+    """Settings that the new model does not take, or has its own preselected value for."""
 
     @property
     def micros(self) -> int | None:
@@ -71,12 +72,13 @@ def offer(actor: Actor, places: Places, redo: Redo) -> Offer:
     jobs, spec = redo.jobs(places), offered_model(redo.model).spec if redo.model else None
     wanted, checker = set(jobs.values_list("pk", flat=True)), Checker(actor)
     spec_of = cache(lambda model_id: CatalogueModel.objects.get(pk=model_id).spec)
+    plan = _plan_with(actor, places.version, redo.model) if redo.model and places.version else None
     checked, left_out = dict[int, Checked](), dict[str, None]()
     for place in places.in_rows(places.rows(jobs)):
         if (job := place.job) and job.pk in wanted:
             input = _carried_over(job, spec_of(job.model_id), spec) if spec else dict(job.input)
-            if spec and places.version:
-                input = _preselected_anew(input, spec_of(job.model_id), spec)
+            if plan:
+                input = _preselected_anew(input, job, spec_of(job.model_id), plan, place.row)
             left_out |= dict.fromkeys(name for name, value in job.input.items() if input.get(name) != value)
             checked[job.pk] = _check(checker, Order(redo.model or job.model_id, input), place, redo.prompt)
     return Offer(dict(zip(checked, price(list(checked.values())), strict=True)), list(left_out))
@@ -105,19 +107,18 @@ def _carried_over(job: Job, old: ModelSpec, new: ModelSpec) -> dict[str, Any]:
     return {name: value for name, value in job.input.items() if name in needed}
 
 
-def _preselected_anew(input: dict[str, Any], old: ModelSpec, new: ModelSpec) -> dict[str, Any]:
-    """As a version with the new model would have it. The old one's usual value gives way only if it must."""
-    unfit = {
-        name for name, value in preselected(old).items() if input.get(name) == value and not _takes(new, name, value)
-    }
-    return preselected(new) | {name: value for name, value in input.items() if name not in unfit}
+def _plan_with(actor: Actor, version: Version, model_id: str) -> Plan:
+    recipe = version.read_recipe().but(models=[model_id])
+    return make_plan(actor, version.project, version.sheet, version.read_source(), recipe)
 
 
-def _takes(spec: ModelSpec, name: str, value: object) -> bool:
-    try:
-        return bool(validate(spec, {name: value}, partial=True))
-    except Invalid:
-        return False
+def _preselected_anew(input: dict[str, Any], job: Job, old: ModelSpec, plan: Plan, row: int) -> dict[str, Any]:
+    """As a version with the new model would have it, so that such a version keeps the cell and pays nothing."""
+    [new] = plan.models
+    usual = plan.preselected.get(job.model_id, preselected(old))
+    unchosen = {name for name, value in usual.items() if input.get(name) == value} - plan.rows[row].chosen
+    kept = {name: value for name, value in input.items() if name not in unchosen}
+    return still_taken(plan.preselected[new.pk], new.spec) | kept
 
 
 def _check(checker: Checker, order: Order, place: Place, template: str) -> Checked:

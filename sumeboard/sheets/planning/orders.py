@@ -14,6 +14,7 @@ from sumeboard.sheets import photos
 from sumeboard.sheets.planning import values
 from sumeboard.sheets.planning.plans import Fault, Plan, PlannedRow
 from sumeboard.sheets.planning.prompts import Template
+from sumeboard.sheets.preselection import still_taken
 from sumeboard.sheets.reading.cells import damage_in
 from sumeboard.sheets.recipe import LONGEST_PROMPT, PHOTOS, RATIO, Recipe
 from sumeboard.web.problems import Invalid
@@ -34,6 +35,7 @@ class RowPlanner:
         self._plan, self._recipe, self._template, self._checker, self._assets = plan, recipe, template, checker, assets
         self._style = preset.style if preset else ""
         self._fixed = {model.pk: self._fixed_input(model, preset) for model in plan.models}
+        self._usual = {model.pk: still_taken(plan.preselected[model.pk], model.spec) for model in plan.models}
         self._dropped = {photos.file_key(name): name for name in recipe.photos}
         fields = {name: field for model in plan.models for name, field in model.spec.accepted.items()}
         self._media = {PHOTOS, *(name for name, field in fields.items() if field.type == "media")}
@@ -51,6 +53,8 @@ class RowPlanner:
         handles = [self._recipe.photos.get(file, file) for _, file in files]
         planned.photos = [self._assets[handle] for handle in handles if handle in self._assets]
         planned.lacks_photo = bool(self._recipe.photos) and not files
+        filled = {name for column, name in self._plan.columns.items() if planned.row.values[column]}
+        planned.chosen = filled.union(*self._fixed.values())
         planned.faults = list(self._faults_in_cells(planned, files))
 
         pieces = self._template.pieces(planned.row.values)
@@ -100,7 +104,8 @@ class RowPlanner:
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """The input, and the column from which each of the row's own fields comes."""
         spec, blamed = model.spec, {"prompt": ""}
-        inputs = ({"prompt": planned.prompt} if self._plan.template else {}) | self._fixed[model.pk]
+        inputs = ({"prompt": planned.prompt} if self._plan.template else {}) | self._usual[model.pk]
+        inputs |= self._fixed[model.pk]
         if "prompt" not in spec.accepted and "prompt" in self._taken_by_some:
             inputs.pop("prompt", None)
         for column, name in self._plan.columns.items():
@@ -146,7 +151,7 @@ class RowPlanner:
 
     def _fixed_input(self, model: CatalogueModel, preset: Preset | None) -> dict[str, Any]:
         """Leaves out an option that is meant for another model, but never a reference."""
-        accepted, fixed = model.spec.accepted, dict(self._plan.preselected[model.pk])
+        accepted, fixed = model.spec.accepted, dict[str, Any]()
         others = [*self._plan.models, *([preset.model] if preset else [])]
         for written, value in (flatten(preset.input if preset else {}) | flatten(self._recipe.options)).items():
             name = written if written in accepted else ALIASES.get(written, written)

@@ -37,6 +37,8 @@ class PlannedRow:
     prompt: str = ""
     photos: list[Asset] = field(default_factory=list)
     lacks_photo: bool = False
+    chosen: set[str] = field(default_factory=set)
+    """The fields that the preset, the options or its own cells set."""
     faults: list[Fault] = field(default_factory=list)
     orders: list[Checked] = field(default_factory=list)
     """One for each variant, or none if anything is wrong."""
