@@ -14,6 +14,7 @@ from sumeboard.sheets.recipe import Recipe
 
 SAMPLES = Path(__file__).parent / "samples"
 CLEAN = (SAMPLES / "products.csv").read_text(encoding="utf-8")
+XLS = (SAMPLES / "formatted.xls").read_bytes()
 HEADER = ["SKU", "Product", "Colour", "Height cm", "Ratio"]
 ROWS = [
     ["00417", "Café mug", "crème", "12", "4:5"],
@@ -204,8 +205,9 @@ def test_worksheets_that_could_each_be_the_table_must_be_chosen_between():
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "neither a workbook nor plain text"),
         (SAVED["xlsx"][:900], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
+        (XLS[:2982] + b"\x05" + XLS[2983:], "damaged"),  # A cell's style is missing.
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_refused_with_the_cause(data, message):
     with pytest.raises(Unreadable, match=message):

@@ -18,7 +18,6 @@ from xml.etree import ElementTree
 
 import xlrd
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CellError,
     MergedCellsNotSupported,
@@ -27,8 +26,6 @@ from python_calamine import (
     SheetVisibleEnum,
     load_workbook,
 )
-from xlrd.biffh import XLRDError
-from xlrd.compdoc import CompDocError
 
 MOST_MEMORY_BYTES = 1024**3
 MOST_CELLS = 5_000_000
@@ -227,7 +224,9 @@ def main() -> None:
         answer = read(sys.stdin.buffer.read(), int(sys.argv[1]))
     except PasswordError:
         answer = {"refused": "password"}
-    except (CalamineError, OSError, ElementTree.ParseError, zipfile.BadZipFile, XLRDError, CompDocError) as error:
+    except MemoryError:
+        answer = {"refused": "cells"}
+    except Exception as error:  # For a damaged file, xlrd raises whatever it trips over.
         answer = {"refused": "cells" if "limit exceeded" in str(error) else "damaged"}
     sys.stdout.write(json.dumps(answer))
 

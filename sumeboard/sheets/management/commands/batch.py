@@ -43,7 +43,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, help="CSV, TSV, XLSX or ODS, or a .txt file with one prompt a line.")
+        add("file", type=Path, help="CSV, TSV, XLSX, XLS or ODS, or a .txt file with one prompt a line.")
         add("--user", required=True, help="Whose batch it is.")
         add("--project", help="Needed if they can generate in more than one.")
         add("--name", default="", help="The batch's name. By default, the file's.")
