@@ -127,9 +127,13 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 else:
     DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10} | DATABASES["default"].get("OPTIONS", {})
-    # A frozen process loses its locks before the launchers give up on the workers that wait for them.
     DATABASES["default"]["OPTIONS"]["options"] = " ".join(
-        ["-c idle_in_transaction_session_timeout=15s", DATABASES["default"]["OPTIONS"].get("options", "")]
+        [
+            # A frozen process loses its locks before the launchers give up on the workers that wait for them.
+            "-c idle_in_transaction_session_timeout=15s",
+            "-c jit=off",  # Compiling a report's query takes longer than running it.
+            DATABASES["default"]["OPTIONS"].get("options", ""),
+        ]
     )
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Q
 
 from jobs.actions.batches import find_batch
 from jobs.models import Asset, Batch, Job
@@ -40,9 +39,10 @@ def find_result(actor: Actor, batch_id: UUID, job_id: UUID) -> tuple[Batch, Job]
 
 def retouches_of(job: Job) -> AssetQuerySet:
     """Uploaded versions of its results, and versions of those."""
-    originals = job.assets.values("pk")
-    versions = Asset.objects.filter(version_of__in=originals).values("pk")
-    return Asset.objects.in_library().filter(Q(version_of__in=originals) | Q(version_of__in=versions))
+    originals = job.assets.order_by().values("pk")
+    versions = Asset.objects.filter(version_of__in=originals).order_by().values("pk")
+    # With OR in place of a union, PostgreSQL would read every file.
+    return Asset.objects.in_library().filter(version_of__in=originals.union(versions))
 
 
 def choose_take(actor: Actor, batch_id: UUID, job_id: UUID, upload_id: UUID | None) -> None:
