@@ -53,8 +53,8 @@ class PageMiddleware:
             return None
         if HtmxDetails(request):
             return _as_toast(exception.message, exception.status)
-        back = if_ours(request, request.headers.get("Referer", ""), otherwise="")
-        context = {"heading": HEADINGS.get(exception.status, "That did not work"), "problem": exception, "back": back}
+        heading = HEADINGS.get(exception.status, "That did not work")
+        context = {"heading": heading, "problem": exception, "back": _back(request)}
         return render(request, "web/problem.html", context, status=exception.status)
 
 
@@ -65,10 +65,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if HtmxDetails(request):
         response = _as_toast(OUTAGE, problem.status)
     else:
-        page = render_to_string("web/problem.html", {"heading": "Try again shortly", "problem": Problem(OUTAGE)})
-        response = HttpResponse(page, status=problem.status)
+        context = {"heading": "Try again shortly", "problem": Problem(OUTAGE), "back": _back(request)}
+        response = HttpResponse(render_to_string("web/problem.html", context), status=problem.status)
     response["Retry-After"] = problem.retry_after
     return response
+
+
+def _back(request: HttpRequest) -> str:
+    return if_ours(request, request.headers.get("Referer", ""), otherwise="")
 
 
 def _as_toast(message: str, status: int) -> HttpResponse:

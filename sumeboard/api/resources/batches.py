@@ -111,7 +111,7 @@ class RedoQuery(Schema):
 class RedoQuote(BaseModel):
     jobs_to_make: int
     total_usd: Dollars | None = Field(description="Null if Sume gave no price.")
-    left_out: list[str] = Field(description="Settings that the new model does not take.")
+    left_out: list[str] = Field(description="Settings that the new model lacks, or has its own default for.")
 
 
 class Retouch(Body, json_schema_extra=example(job=AN_ID, upload=AN_ID)):

@@ -191,7 +191,7 @@ def start_draft(request: ApiRequest, body: NewDraft) -> Status[VersionOut]:
     return Status(201, VersionOut.of(draft))
 
 
-@router.post("/sheets/upload", response=MADE, summary="Start a draft from a CSV, TSV, XLSX or ODS file")
+@router.post("/sheets/upload", response=MADE, summary="Start a draft from a CSV, TSV, XLSX, XLS or ODS file")
 def upload_draft(request: ApiRequest, file: File[UploadedFile], details: Form[FileDetails]) -> Status[VersionOut]:
     source = read_file(file.name or "", file.open())
     return Status(
