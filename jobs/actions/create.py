@@ -52,11 +52,8 @@ class Created:
     @property
     def jobs(self) -> JobQuerySet:
         """In the order in which they were asked for."""
-        jobs = Job.objects.filter(submission=self.submission).for_display().order_by("pk")
-        if not self.submission.batch_id:
-            return jobs
-        # A batch's jobs share these, and joins would build a copy of each for every job.
-        return jobs.select_related(None).defer(None).prefetch_related("model", "project", "user", "batch", "token")
+        jobs = Job.objects.filter(submission=self.submission).order_by("pk")
+        return jobs.for_display(many=bool(self.submission.batch_id))
 
 
 def create_jobs(

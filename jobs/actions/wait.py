@@ -27,6 +27,7 @@ HangUp = asyncio.Future[None]
 DEFAULT_SECONDS = 50
 LONGEST_SECONDS = 55
 POLL_SECONDS = 0.05
+MANY_JOBS = 100
 
 stopping = threading.Event()
 """Set by a server that is shutting down, so that its waits are answered and not dropped."""
@@ -107,7 +108,8 @@ def _is_over(jobs: Collection[Job], wait_for: WaitFor) -> bool:
 
 
 def _visible(actor: Actor, job_ids: Collection[UUID]) -> dict[UUID, Job]:
-    return Job.objects.visible_to(actor).for_display().in_bulk(job_ids, field_name="uuid")
+    jobs = Job.objects.visible_to(actor).for_display(many=len(job_ids) > MANY_JOBS)
+    return jobs.in_bulk(job_ids, field_name="uuid")
 
 
 def _still_visible(actor: Actor, job_ids: Collection[UUID]) -> dict[UUID, Job]:

@@ -78,9 +78,11 @@ class JobQuerySet(ProjectRows["Job"]):
         """Jobs that are worth a read or a look-up now."""
         return self.filter(due_at__lte=timezone.now())
 
-    def for_display(self) -> Self:
-        joined = self.select_related("model", "project", "user", "batch", "token")
-        return joined.defer("model__row").prefetch_related("assets")
+    def for_display(self, *, many: bool = False) -> Self:
+        """With `many`, a few more queries spare each job its own copy of what they share."""
+        shared = "model", "project", "user", "batch", "token"
+        jobs = self.prefetch_related(*shared) if many else self.select_related(*shared).defer("model__row")
+        return jobs.prefetch_related("assets")
 
     def touch(self, **changes: Any) -> int:
         """Update these jobs in a way that open pages should show."""
