@@ -1,5 +1,6 @@
 """The `sumeboard` command, which is Django's `manage.py` under its installed name."""
 
+import multiprocessing
 import os
 import sys
 
@@ -14,6 +15,8 @@ GUARDED = {"batch", "mcp", "qcluster", "runserver"}
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sumeboard.settings")
+    # django-q2 forks, but makes its queues for the default method, which on Python 3.14 costs a process to track them.
+    multiprocessing.set_start_method("fork")
     try:
         django.setup()
         if GUARDED.intersection(sys.argv[1:2]) and sys.argv[2:] not in (["-h"], ["--help"]):
