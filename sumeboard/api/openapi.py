@@ -1,5 +1,6 @@
 """The OpenAPI document: ninja's own, with what it cannot tell from the operations."""
 
+from functools import cached_property
 from typing import Any
 
 from ninja import NinjaAPI
@@ -27,7 +28,12 @@ class DocumentedAPI(NinjaAPI):
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
-        document = super().get_openapi_schema(**where)
+        return self._document
+
+    @cached_property
+    def _document(self) -> OpenAPISchema:
+        """Made once, because that is slow and anyone may ask."""
+        document = super().get_openapi_schema()
         document["components"]["responses"] = {f"Refused{status}": _refusal(status) for status in MEANINGS}
         for methods in document["paths"].values():
             for operation in methods.values():
